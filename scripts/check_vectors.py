@@ -10,8 +10,8 @@ from pathlib import Path
 import numpy as np
 
 from glyscreen import Screener
-from glyscreen.decisions import Layout
-from glyscreen.engine import INTERPRETERS
+from glyscreen.model.engine import INTERPRETERS
+from glyscreen.model.outputs import Layout
 from glyscreen.result import Explanation
 from glyscreen_export.vectors import differences, plain_result
 

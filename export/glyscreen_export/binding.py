@@ -7,8 +7,8 @@ from typing import Any
 import jinja2
 import numpy as np
 
+from glyscreen.decision.coding import UNKNOWN, UNREADABLE
 from glyscreen.errors import ModelError
-from glyscreen.fields import UNKNOWN, UNREADABLE
 from glyscreen.languages import Language
 from glyscreen.model import Model
 from glyscreen.result import Action, Band

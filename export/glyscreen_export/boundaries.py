@@ -9,11 +9,11 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from glyscreen.fields import Field
+from glyscreen.decision.coding import Field
 from glyscreen.model import Model
-from glyscreen.program.evaluate import evaluate
-from glyscreen.program.graph import Program
-from glyscreen.program.network import Floats
+from glyscreen.model.program.evaluate import evaluate
+from glyscreen.model.program.graph import Program
+from glyscreen.model.program.network import Floats
 from glyscreen_export.probes import THRESHOLD_OF
 
 STEPS_PER_UNIT = 100

@@ -6,15 +6,16 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from glyscreen.decision.coding import Field
 from glyscreen.decision.fields import FIELDS
 from glyscreen.decision.screening import NEUTRAL_SETTINGS, feature_matrix, screening_program
 from glyscreen.errors import GlyscreenError
-from glyscreen.fields import Field
-from glyscreen.model import Model, compact_json
-from glyscreen.program.graph import Program
-from glyscreen.program.network import Floats, Network
-from glyscreen.ranking import auc
+from glyscreen.model import Model
+from glyscreen.model.file import compact_json
+from glyscreen.model.program.graph import Program
+from glyscreen.model.program.network import Floats, Network
 from glyscreen.screener import Screener
+from glyscreen.statistics.ranking import auc
 from glyscreen_export.probes import RISK_TOLERANCE, THRESHOLD_OF, random_answers
 from glyscreen_export.quantise import quantise
 from glyscreen_export.tflite.flatbuffer import constant_offset

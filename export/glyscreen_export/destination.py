@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from glyscreen.atomic import Place, refuse_overwriting
 from glyscreen.errors import GlyscreenError
+from glyscreen.files.atomic import Place, refuse_overwriting
 
 
 def output_file(output: Path, usual_name: str, *other_endings: str, model: Place = None) -> Path:

@@ -11,12 +11,12 @@ from ai_edge_litert.interpreter import Interpreter, OpResolverType
 from numpy.typing import NDArray
 
 from glyscreen.adapt.calibration import logit
-from glyscreen.atomic import write_file
 from glyscreen.errors import GlyscreenError
+from glyscreen.files.atomic import write_file
 from glyscreen.model import Model
-from glyscreen.program.evaluate import evaluate
-from glyscreen.program.graph import Program
-from glyscreen.program.network import Floats, Layer, Network
+from glyscreen.model.program.evaluate import evaluate
+from glyscreen.model.program.graph import Program
+from glyscreen.model.program.network import Floats, Layer, Network
 from glyscreen_export.build import ExportRefused
 from glyscreen_export.c import C
 from glyscreen_export.printer import Listing

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from glyscreen.program.graph import Program
+from glyscreen.model.program.graph import Program
 
 # How C, Java and JavaScript all spell these. Each adds minimum, maximum, log and sigmoid.
 C_FAMILY = {

@@ -4,10 +4,10 @@ from collections import defaultdict
 
 import numpy as np
 
+from glyscreen.decision.coding import UNKNOWN, UNREADABLE
 from glyscreen.decision.fields import BLOOD, SAFETY
-from glyscreen.fields import UNKNOWN, UNREADABLE
 from glyscreen.model import Model
-from glyscreen.program.network import Floats
+from glyscreen.model.program.network import Floats
 
 RISK_TOLERANCE = 1e-5
 THRESHOLD_OF = {"risk": "threshold", "missed_risk": "missed_threshold", "future_risk": "future_threshold"}

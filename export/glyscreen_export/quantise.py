@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from glyscreen.program.network import Layer, Network
+from glyscreen.model.program.network import Layer, Network
 
 INT8_LIMIT = 127
 

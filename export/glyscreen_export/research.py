@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 
-from glyscreen.fields import UNKNOWN, Field
-from glyscreen.program.graph import Program
-from glyscreen.program.network import Network
-from glyscreen.program.trace import Tracer, Value, all_of, any_of, clip, maximum, select, sigmoid, total
+from glyscreen.decision.coding import UNKNOWN, Field
+from glyscreen.model.program.graph import Program
+from glyscreen.model.program.network import Network
+from glyscreen.model.program.trace import Tracer, Value, all_of, any_of, clip, maximum, select, sigmoid, total
 
 FURTHEST_DEVIATIONS = 5  # keeps a slip of the keyboard near the rows that the network was trained on
 

@@ -12,13 +12,14 @@ from typing import Any
 
 import numpy as np
 
-from glyscreen.answers import encode
+from glyscreen.decision.answers import encode
+from glyscreen.decision.coding import UNKNOWN, UNREADABLE, Field
 from glyscreen.decision.fields import SAFETY
 from glyscreen.decision.screening import HIGH_BAND_RISK
-from glyscreen.fields import UNKNOWN, UNREADABLE, Field
-from glyscreen.model import Model, compact_json
-from glyscreen.program.network import Floats
-from glyscreen.questionnaire import REQUIRED
+from glyscreen.interview.questions import REQUIRED
+from glyscreen.model import Model
+from glyscreen.model.file import compact_json
+from glyscreen.model.program.network import Floats
 from glyscreen.result import Result
 from glyscreen.screener import Screener
 from glyscreen_export.boundaries import boundary_answers

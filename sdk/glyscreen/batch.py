@@ -9,20 +9,20 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from glyscreen.answers import fold
-from glyscreen.atomic import refuse_overwriting, write_file
-from glyscreen.decisions import Decisions
+from glyscreen.columns.joining import Joiner
+from glyscreen.columns.maps import draft_map
+from glyscreen.columns.options import ReadOptions
+from glyscreen.columns.rows import Columns, open_plan
+from glyscreen.columns.spellings import key
+from glyscreen.columns.visits import is_follow_up
+from glyscreen.decision.answers import fold
 from glyscreen.errors import GlyscreenError
+from glyscreen.files.atomic import refuse_overwriting, write_file
+from glyscreen.files.block import Block, Column
+from glyscreen.files.writing import distinct_names, open_writer, standard_output
+from glyscreen.model.outputs import Decisions
 from glyscreen.result import Action
 from glyscreen.screener import Screener
-from glyscreen.survey.columns import Columns, open_plan
-from glyscreen.survey.joining import Joiner
-from glyscreen.survey.maps import draft_map
-from glyscreen.survey.options import ReadOptions
-from glyscreen.survey.spellings import key
-from glyscreen.survey.visits import is_follow_up
-from glyscreen.tables import Block, Column, open_writer
-from glyscreen.tables.writing import distinct_names, standard_output
 
 DIFFERS = "differs_from_seen"
 MISALIGNED_PROBLEM = b"misaligned_row"

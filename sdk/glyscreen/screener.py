@@ -6,14 +6,14 @@ from itertools import islice
 
 import numpy as np
 
-from glyscreen.answers import encode
-from glyscreen.decisions import Decisions, Layout
-from glyscreen.engine import BLOCK_ROWS, start_engine
+from glyscreen.decision.answers import encode
+from glyscreen.decision.coding import UNREADABLE, Field
 from glyscreen.errors import GlyscreenError
-from glyscreen.explain import Explainer
-from glyscreen.fields import UNREADABLE, Field
 from glyscreen.model import Model, ModelSource, load_model
-from glyscreen.program.network import Floats
+from glyscreen.model.engine import BLOCK_ROWS, start_engine
+from glyscreen.model.explain import Explainer
+from glyscreen.model.outputs import Decisions, Layout
+from glyscreen.model.program.network import Floats
 from glyscreen.result import Explanation, Result
 
 
@@ -78,7 +78,7 @@ class Screener:
             if place := self._places.get(name):
                 coded[place[0]] = encode(place[1], value)
             elif name not in self._other_keys:
-                from glyscreen.survey.stray_keys import refuse_if_answer  # slow to load, and seldom needed
+                from glyscreen.columns.stray_keys import refuse_if_answer  # slow to load, and seldom needed
 
                 refuse_if_answer(str(name), self._places)
                 self._other_keys.add(name)

@@ -13,10 +13,10 @@ from glyscreen.adapt.calibration import fit_calibration, logit
 from glyscreen.adapt.fit import adapt
 from glyscreen.adapt.goal import Goal
 from glyscreen.adapt.performance import proportion
+from glyscreen.columns.reading import read_survey
 from glyscreen.model import load_model
-from glyscreen.program.network import sigmoid
-from glyscreen.sampling import tested_sample as sample_of
-from glyscreen.survey import read_survey
+from glyscreen.model.program.network import sigmoid
+from glyscreen.statistics.sampling import tested_sample as sample_of
 
 MODEL = load_model()
 SCREENER = Screener(MODEL)

@@ -15,8 +15,8 @@ from playwright.sync_api import sync_playwright
 
 from conformance import tools
 from glyscreen import Screener
-from glyscreen.decisions import Layout
 from glyscreen.languages import load_languages
+from glyscreen.model.outputs import Layout
 from glyscreen.result import Explanation
 from glyscreen_export.c import c_header
 from glyscreen_export.java import java_source

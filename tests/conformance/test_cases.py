@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from glyscreen import Screener
-from glyscreen.model import compact_json
-from glyscreen.program.evaluate import evaluate
-from glyscreen.program.graph import Node
+from glyscreen.model.file import compact_json
+from glyscreen.model.program.evaluate import evaluate
+from glyscreen.model.program.graph import Node
 from glyscreen.result import Action, Band
 from glyscreen_export.boundaries import comparisons
 from glyscreen_export.probes import THRESHOLD_OF, cut_offs

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from sklearn.metrics import roc_auc_score
 
 from glyscreen.errors import GlyscreenError
-from glyscreen.ranking import auc
+from glyscreen.statistics.ranking import auc
 from glyscreen_training.datasets.cohorts import coded
 from glyscreen_training.evaluation.bootstrap import Bootstrap, interval
 from glyscreen_training.evaluation.checked import checked_answers

@@ -2,9 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from glyscreen import sampling
 from glyscreen.errors import GlyscreenError
-from glyscreen.population import evaluable
+from glyscreen.statistics import sampling
+from glyscreen.statistics.population import evaluable
 from glyscreen_training.datasets.cohorts import coded
 
 

@@ -6,12 +6,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from glyscreen import Screener
+from glyscreen.decision.coding import Field
 from glyscreen.decision.screening import feature_matrix
-from glyscreen.fields import Field
 from glyscreen.model import load_model
-from glyscreen.program import trace
-from glyscreen.program.evaluate import evaluate
-from glyscreen.program.network import Layer, Network
+from glyscreen.model.program import trace
+from glyscreen.model.program.evaluate import evaluate
+from glyscreen.model.program.network import Layer, Network
 from glyscreen_export.build import ExportRefused, assemble, build_screening_model, check_back_ends
 from glyscreen_export.probes import random_answers
 from glyscreen_export.quantise import quantise

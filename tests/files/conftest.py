@@ -4,7 +4,8 @@ import pytest
 
 from glyscreen import Screener
 from glyscreen.batch import screen_file
-from glyscreen.survey import ReadOptions, read_survey
+from glyscreen.columns.options import ReadOptions
+from glyscreen.columns.reading import read_survey
 
 
 @pytest.fixture(scope="session")

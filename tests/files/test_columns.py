@@ -5,9 +5,9 @@ import numpy as np
 import openpyxl
 import pytest
 
+from glyscreen.columns.reading import read_survey
+from glyscreen.decision.coding import Field
 from glyscreen.errors import GlyscreenError
-from glyscreen.fields import Field
-from glyscreen.survey import read_survey
 
 PERSON = {"age": "50", "sex": "f"}
 

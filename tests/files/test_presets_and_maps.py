@@ -8,13 +8,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from glyscreen.columns.headers import header_meaning
+from glyscreen.columns.spellings import own_meaning
 from glyscreen.decision.fields import FIELD
 from glyscreen.errors import GlyscreenError
+from glyscreen.files.reading import open_table
+from glyscreen.files.table import Hints
+from glyscreen.history.records import RECORD_COLUMNS
 from glyscreen.languages import bundled_codes, load_language, load_languages
-from glyscreen.records import RECORD_COLUMNS
-from glyscreen.survey.headers import header_meaning
-from glyscreen.survey.spellings import own_meaning
-from glyscreen.tables import Hints, open_table
 from glyscreen_export.xlsform import xlsform
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

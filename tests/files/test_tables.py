@@ -11,10 +11,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from glyscreen.errors import GlyscreenError
-from glyscreen.tables import limits, open_table, source, write_table
-from glyscreen.tables.block import RowBlock, is_blank
-from glyscreen.tables.delimited import Dialect
-from glyscreen.tables.regular import split_regular
+from glyscreen.files import limits, source
+from glyscreen.files.block import RowBlock, is_blank
+from glyscreen.files.delimited import Dialect
+from glyscreen.files.reading import open_table
+from glyscreen.files.regular import split_regular
+from glyscreen.files.writing import write_table
 
 
 def cells(path):

@@ -1,8 +1,8 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from glyscreen.columns.visits import merge_visits, split_people
 from glyscreen.result import Action
-from glyscreen.survey import merge_visits, split_people
 
 HEADER = "participant_code,visit,recorded_at,age,sex,weight_kg,fasting_glucose_mmol,clinic_outcome\n"
 WOMAN = {"participant_code": "7", "age": "50", "sex": "female"}

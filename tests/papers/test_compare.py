@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 from scipy.special import expit
 
+from glyscreen.columns.options import ReadOptions
 from glyscreen.decision.fields import BLOOD
 from glyscreen.errors import GlyscreenError
-from glyscreen.survey import ReadOptions
 from glyscreen_training.comparison.samples import read_sample
 
 

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 from scipy.special import expit
 
+from glyscreen.columns.options import ReadOptions
 from glyscreen.errors import GlyscreenError
-from glyscreen.survey import ReadOptions
 from glyscreen_training.methods.kenya_network import KenyaClassifier, aligned_weights, chi_square, logistic_network
 from glyscreen_training.studies.kenya_data import file_sample
 

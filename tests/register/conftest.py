@@ -4,11 +4,11 @@ import itertools
 import pytest
 
 from glyscreen import Screener
+from glyscreen.columns.options import ReadOptions
 from glyscreen.register.importing import rows_of
 from glyscreen.register.people import assess
 from glyscreen.register.sources import VisitFile
 from glyscreen.register.store import open_register
-from glyscreen.survey import ReadOptions
 
 
 @pytest.fixture(scope="session")

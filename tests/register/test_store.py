@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from glyscreen import Screener
 from glyscreen.errors import GlyscreenError
-from glyscreen.participant import read_code
+from glyscreen.history.codes import read_code
 from glyscreen.register import read_people
 from glyscreen.register.due import need
 from glyscreen.register.store import open_register

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from glyscreen.report.estimate import Design, t_quantile
+from glyscreen.statistics.estimate import Design, t_quantile
 
 N = np.arange(600)
 IS_CASE, WEIGHTS = (N * N + N // 50) % 7 == 1, 1.0 + N * 37 % 11

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from glyscreen import Screener
+from glyscreen.columns.options import ReadOptions
 from glyscreen.errors import GlyscreenError
 from glyscreen.register.people import assess
 from glyscreen.register.sources import read_visits
@@ -15,7 +16,6 @@ from glyscreen.report.cohort import Cohort
 from glyscreen.report.groups import LEAST_COUNT, LEAST_GROUP, NOT_RECORDED, Grouping
 from glyscreen.report.page import render
 from glyscreen.report.prevalence import ALL, DIAGNOSED, UNDIAGNOSED, DesignColumns, Prevalence
-from glyscreen.survey import ReadOptions
 from report.simulated import population, programme, write
 
 NO_DESIGN = DesignColumns()

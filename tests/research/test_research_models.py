@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 
 from glyscreen import Screener
+from glyscreen.decision.coding import Field
 from glyscreen.errors import GlyscreenError
-from glyscreen.fields import Field
-from glyscreen.program.network import Layer, Network
+from glyscreen.model.program.network import Layer, Network
 from glyscreen_export.build import assemble
 from glyscreen_export.quantise import quantise
 from glyscreen_export.research import Input, research_program

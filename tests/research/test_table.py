@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from glyscreen.errors import GlyscreenError
-from glyscreen.tables import Column
+from glyscreen.files.block import Column
 from glyscreen_training.research.audit import audit
 from glyscreen_training.research.columns import classes_of, missing_codes
 from glyscreen_training.research.table import read_labelled_table

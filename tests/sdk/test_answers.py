@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from glyscreen.answers import SEX_WORDS, UNKNOWN_WORDS, YES_NO_WORDS, encode
 from glyscreen.cli.answers import given_answers
+from glyscreen.decision.answers import SEX_WORDS, UNKNOWN_WORDS, YES_NO_WORDS, encode
+from glyscreen.decision.coding import UNKNOWN, UNREADABLE, Field
 from glyscreen.decision.fields import FIELD, FIELDS
-from glyscreen.fields import UNKNOWN, UNREADABLE, Field
-from glyscreen.participant import new_code, read_code
+from glyscreen.history.codes import new_code, read_code
 
 READINGS = {
     "fasting_glucose_mmol": {

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from glyscreen import Screener
-from glyscreen.interview import Interview
+from glyscreen.interview.terminal import Interview
 from glyscreen.languages import load_language
 from glyscreen.model import load_model
 

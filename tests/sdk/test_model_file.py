@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 
 from glyscreen import GlyscreenError, ModelError, Screener
 from glyscreen.decision.screening import screening_program
-from glyscreen.model import BUNDLED, MAX_BYTES, Model, compact_json, load_model
+from glyscreen.model import Model, load_model
+from glyscreen.model.file import BUNDLED, MAX_BYTES, compact_json
 
 GOOD = load_model().to_bytes()
 

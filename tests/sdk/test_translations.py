@@ -4,13 +4,13 @@ from collections import defaultdict
 import polib
 import pytest
 
-from glyscreen.answers import encode
+from glyscreen.columns.headers import header_meaning
+from glyscreen.columns.spellings import Meaning, key, own_meaning
+from glyscreen.decision.answers import encode
+from glyscreen.decision.coding import UNKNOWN
 from glyscreen.decision.fields import FIELD
-from glyscreen.fields import UNKNOWN
-from glyscreen.interview import Interview
+from glyscreen.interview.terminal import Interview
 from glyscreen.languages import LOCALES, bundled_codes, load_language
-from glyscreen.survey.headers import header_meaning
-from glyscreen.survey.spellings import Meaning, key, own_meaning
 
 ENGLISH = load_language().texts
 KEPT_AS_IT_IS = re.compile(

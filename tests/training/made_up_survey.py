@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from glyscreen.program.network import sigmoid
+from glyscreen.model.program.network import sigmoid
 from glyscreen_training.datasets.cohorts import Cohort, coded
 
 

@@ -3,11 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from glyscreen.decision.coding import UNKNOWN
 from glyscreen.decision.screening import feature_matrix
 from glyscreen.errors import GlyscreenError
-from glyscreen.fields import UNKNOWN
 from glyscreen.model import load_model
-from glyscreen.program.network import Layer, Network, sigmoid
+from glyscreen.model.program.network import Layer, Network, sigmoid
 from glyscreen_export.probes import random_answers
 from glyscreen_training.datasets.cohorts import COLUMN, Cohort
 from glyscreen_training.screening import networks

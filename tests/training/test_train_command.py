@@ -3,10 +3,10 @@ import pandas as pd
 import pytest
 
 from glyscreen import Screener
+from glyscreen.columns.options import ReadOptions
 from glyscreen.decision import screening
 from glyscreen.errors import GlyscreenError
 from glyscreen.model import load_model
-from glyscreen.survey import ReadOptions
 from glyscreen_export.probes import random_answers
 from glyscreen_training.screening import own_model
 from glyscreen_training.screening.fitting import Fitted

@@ -11,9 +11,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from glyscreen import Screener
-from glyscreen.answers import parse_number
+from glyscreen.decision.answers import parse_number
+from glyscreen.decision.coding import UNKNOWN
 from glyscreen.decision.fields import FIELD
-from glyscreen.fields import UNKNOWN
 from glyscreen.languages import bundled_codes, load_language, load_languages
 from glyscreen.model import load_model
 from glyscreen.wording import describe

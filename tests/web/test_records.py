@@ -5,8 +5,8 @@ import io
 from datetime import UTC, datetime, timedelta
 
 from glyscreen.decision.fields import FIELD
-from glyscreen.participant import new_code
-from glyscreen.records import RECORD_COLUMNS
+from glyscreen.history.codes import new_code
+from glyscreen.history.records import RECORD_COLUMNS
 from web.phone import HIGH_RISK, LOW_RISK
 
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from glyscreen.participant import read_code
+from glyscreen.history.codes import read_code
 from web.phone import HIGH_RISK, LOW_RISK
 
 

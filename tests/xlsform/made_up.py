@@ -8,8 +8,8 @@ from glyscreen.decision.features import features
 from glyscreen.decision.fields import FIELD, FIELDS
 from glyscreen.decision.person import Person
 from glyscreen.decision.screening import NEUTRAL_SETTINGS, screening_program
-from glyscreen.program.network import Layer, Network
-from glyscreen.program.trace import Tracer
+from glyscreen.model.program.network import Layer, Network
+from glyscreen.model.program.trace import Tracer
 from glyscreen_export.build import assemble
 from glyscreen_export.quantise import quantise
 

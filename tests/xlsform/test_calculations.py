@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from glyscreen import Screener
-from glyscreen.fields import UNKNOWN
-from glyscreen.program.evaluate import evaluate
-from glyscreen.program.trace import Tracer
+from glyscreen.decision.coding import UNKNOWN
+from glyscreen.model.program.evaluate import evaluate
+from glyscreen.model.program.trace import Tracer
 from glyscreen_export.probes import RISK_TOLERANCE, THRESHOLD_OF, random_answers
 from glyscreen_export.xlsform.stages import replay
 from xlsform.javarosa import run_cases

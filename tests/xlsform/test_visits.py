@@ -6,11 +6,11 @@ import re
 import pytest
 
 from glyscreen import Screener
+from glyscreen.history.codes import read_code
+from glyscreen.history.records import RECORD_COLUMNS
+from glyscreen.interview.questions import guide_value, questions
 from glyscreen.languages import load_language
 from glyscreen.model import load_model
-from glyscreen.participant import read_code
-from glyscreen.questionnaire import guide_value, questions
-from glyscreen.records import RECORD_COLUMNS
 from glyscreen.result import Action
 from xlsform.javarosa import open_form, to_xform
 from xlsform.made_up import made_up_model

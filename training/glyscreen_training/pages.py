@@ -13,7 +13,7 @@ from typing import Any
 
 import jinja2
 
-from glyscreen.atomic import write_file
+from glyscreen.files.atomic import write_file
 
 # Okabe and Ito's colours, which people with colour blindness can tell apart.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#999999")

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from xml.sax.saxutils import escape
 
-from glyscreen.atomic import write_file
 from glyscreen.errors import GlyscreenError
+from glyscreen.files.atomic import write_file
 from glyscreen.languages import Language
-from glyscreen.model import Model, compact_json
+from glyscreen.model import Model
+from glyscreen.model.file import compact_json
 from glyscreen_export.binding import Binding
 from glyscreen_export.probes import RISK_TOLERANCE
 from glyscreen_export.vectors import vectors_file

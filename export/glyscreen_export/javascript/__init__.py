@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from glyscreen.atomic import write_file
+from glyscreen.files.atomic import write_file
 from glyscreen.languages import Language
 from glyscreen.model import Model
 from glyscreen_export.javascript.bundle import bundle, read_modules

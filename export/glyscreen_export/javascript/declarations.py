@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from glyscreen.fields import Field
+from glyscreen.decision.coding import Field
 from glyscreen.languages import Language
 from glyscreen.model import Model
 from glyscreen.result import Action, Band

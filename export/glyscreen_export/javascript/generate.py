@@ -5,10 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from glyscreen import explain
-from glyscreen.fields import UNKNOWN, UNREADABLE
+from glyscreen.decision.coding import UNKNOWN, UNREADABLE
 from glyscreen.languages import Language
-from glyscreen.model import Model
+from glyscreen.model import Model, explain
 from glyscreen.result import OPEN_ACTIONS, Action, Band
 from glyscreen_export.printer import C_FAMILY, Dialect, Listing
 

@@ -7,7 +7,7 @@ import numpy as np
 from ai_edge_litert import schema_py_generated as schema
 from numpy.typing import NDArray
 
-from glyscreen.program.network import ACTIVATIONS, Floats, Network
+from glyscreen.model.program.network import ACTIVATIONS, Floats, Network
 from glyscreen_export.quantise import INT8_LIMIT
 from glyscreen_export.tflite.flatbuffer import Graph
 from glyscreen_export.tflite.lower import NO_ACTIVATION, RELU

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from glyscreen.program.graph import Program
+from glyscreen.model.program.graph import Program
 from glyscreen_export.tflite.flatbuffer import ANY_BATCH, Graph
 
 OPERATORS = {

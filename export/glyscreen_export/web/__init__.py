@@ -7,7 +7,7 @@ from pathlib import Path
 
 import jinja2
 
-from glyscreen.atomic import write_file
+from glyscreen.files.atomic import write_file
 from glyscreen.languages import Language
 from glyscreen.model import Model
 from glyscreen_export.javascript import decision_modules

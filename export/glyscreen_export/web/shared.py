@@ -1,13 +1,13 @@
 """What the app takes from the SDK besides the program, so that none of it is typed a second time."""
 
-from glyscreen import participant, records
 from glyscreen.decision.fields import BLOOD, HABITS, HISTORY, PASSING
 from glyscreen.decision.person import BODY
-from glyscreen.interview import GLUCOSE_UNITS, PRESSURE
+from glyscreen.files.quoting import FORMULA_SIGNS
+from glyscreen.history import codes, records
+from glyscreen.interview.questions import AFTER_GLUCOSE, CROSS_CHECKS, REQUIRED, questions
+from glyscreen.interview.terminal import GLUCOSE_UNITS, PRESSURE
 from glyscreen.model import Model
-from glyscreen.questionnaire import AFTER_GLUCOSE, CROSS_CHECKS, REQUIRED, questions
 from glyscreen.register import due
-from glyscreen.tables.quoting import FORMULA_SIGNS
 from glyscreen_export.javascript.generate import constants
 
 LATER_SECTIONS = {"history": (*HISTORY, *HABITS), "body": BODY, "pressure": PRESSURE, "ketones": AFTER_GLUCOSE}
@@ -26,9 +26,9 @@ def shared_module(model: Model) -> str:
         GLUCOSE_UNITS=GLUCOSE_UNITS,
         RECORD_COLUMNS=records.RECORD_COLUMNS,
         CLINIC_OUTCOMES=records.CLINIC_OUTCOMES,
-        DAMM_TABLE=participant.DAMM_TABLE,
-        CODE_DIGITS=participant.CODE_DIGITS,
-        GROUP_DIGITS=participant.GROUP_DIGITS,
+        DAMM_TABLE=codes.DAMM_TABLE,
+        CODE_DIGITS=codes.CODE_DIGITS,
+        GROUP_DIGITS=codes.GROUP_DIGITS,
         FORMULA_SIGNS=FORMULA_SIGNS,
         CLINIC_ACTIONS=due.CLINIC,
         DAYS_ALLOWED=due.DAYS_ALLOWED,

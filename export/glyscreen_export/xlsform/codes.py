@@ -1,6 +1,6 @@
-"""The participant codes of `glyscreen.participant`, made and checked inside the form."""
+"""The participant codes of `glyscreen.history.codes`, made and checked inside the form."""
 
-from glyscreen.participant import CODE_DIGITS, DAMM_TABLE, GROUP_DIGITS
+from glyscreen.history.codes import CODE_DIGITS, DAMM_TABLE, GROUP_DIGITS
 
 # Keypads in Hindi and Arabic type their own digits.
 _OTHER_DIGITS = "".join(chr(zero + digit) for zero in (0x0966, 0x0660, 0x06F0) for digit in range(10))

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from glyscreen.errors import ModelError
+from glyscreen.interview.questions import ASK
 from glyscreen.model import Model
-from glyscreen.program.graph import Node, Program
-from glyscreen.program.network import Network
-from glyscreen.program.trace import Operand, Tracer, Value
-from glyscreen.questionnaire import ASK
+from glyscreen.model.program.graph import Node, Program
+from glyscreen.model.program.network import Network
+from glyscreen.model.program.trace import Operand, Tracer, Value
 from glyscreen.result import Action
 from glyscreen_export.printer import Dialect, Listing, Step, number
 from glyscreen_export.xlsform.rows import PREFIX, Row, calculate

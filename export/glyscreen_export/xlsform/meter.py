@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 
-from glyscreen.fields import UNKNOWN, Field
-from glyscreen.interview import GLUCOSE_UNITS
+from glyscreen.decision.coding import UNKNOWN, Field
+from glyscreen.interview.terminal import GLUCOSE_UNITS
 from glyscreen_export.printer import number
 from glyscreen_export.xlsform.questions import coded_number, number_question
 from glyscreen_export.xlsform.rows import PREFIX, Row, options, say, select, styled

@@ -1,6 +1,6 @@
 """A field as a question, and its answer in the program's coding."""
 
-from glyscreen.fields import UNKNOWN, UNREADABLE, Field
+from glyscreen.decision.coding import UNKNOWN, UNREADABLE, Field
 from glyscreen_export.printer import number
 from glyscreen_export.xlsform.rows import Row, options, say, select
 from glyscreen_export.xlsform.xpath import answered, chose, first_match, ref

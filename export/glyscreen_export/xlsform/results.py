@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from glyscreen.decisions import RISK_DECIMALS
 from glyscreen.model import Model
+from glyscreen.model.outputs import RISK_DECIMALS
 from glyscreen.result import OPEN_ACTIONS, Action, Band
 from glyscreen.wording import headline
 from glyscreen_export.xlsform.logic import Logic

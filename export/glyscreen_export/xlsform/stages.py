@@ -8,10 +8,10 @@ from collections.abc import Container
 
 import numpy as np
 
-from glyscreen.fields import UNKNOWN
-from glyscreen.program.evaluate import OPERATIONS
-from glyscreen.program.graph import Program
-from glyscreen.program.trace import Operand, Tracer, Value
+from glyscreen.decision.coding import UNKNOWN
+from glyscreen.model.program.evaluate import OPERATIONS
+from glyscreen.model.program.graph import Program
+from glyscreen.model.program.trace import Operand, Tracer, Value
 
 
 def replay(program: Program, tracer: Tracer, given: Container[str]) -> dict[str, Operand]:

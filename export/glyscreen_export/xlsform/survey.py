@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, starmap
 
+from glyscreen.decision.coding import UNKNOWN
 from glyscreen.decision.fields import SAFETY
 from glyscreen.decision.person import BODY
-from glyscreen.decisions import RISK_DECIMALS
-from glyscreen.fields import UNKNOWN
-from glyscreen.interview import PRESSURE
+from glyscreen.interview.questions import AFTER_GLUCOSE, ASK, CROSS_CHECKS, REQUIRED, questions
+from glyscreen.interview.terminal import PRESSURE
 from glyscreen.languages import load_language
 from glyscreen.model import Model
-from glyscreen.questionnaire import AFTER_GLUCOSE, ASK, CROSS_CHECKS, REQUIRED, questions
+from glyscreen.model.outputs import RISK_DECIMALS
 from glyscreen.result import Action
 from glyscreen_export.printer import number
 from glyscreen_export.xlsform import meter, results, visit

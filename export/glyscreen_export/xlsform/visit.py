@@ -1,6 +1,6 @@
 """The pages that open a visit: consent, who and where, the participant code, and a follow-up's own questions."""
 
-from glyscreen.records import CLINIC_OUTCOMES, VISITS
+from glyscreen.history.records import CLINIC_OUTCOMES, VISITS
 from glyscreen_export.xlsform import codes
 from glyscreen_export.xlsform.rows import PREFIX, Row, calculate, disclaimer, note, options, page, say, select, styled
 from glyscreen_export.xlsform.xpath import TRUE, all_of, answered, any_of, chose, first_match, negated, only_if, ref

@@ -11,7 +11,8 @@ import xlsxwriter
 
 from glyscreen.errors import GlyscreenError
 from glyscreen.languages import Language
-from glyscreen.model import Model, compact_json
+from glyscreen.model import Model
+from glyscreen.model.file import compact_json
 from glyscreen_export.xlsform.results import version
 from glyscreen_export.xlsform.rows import PREFIX, Row, Text, say
 from glyscreen_export.xlsform.xpath import FALSE, TRUE, ref

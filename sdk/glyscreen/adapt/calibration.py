@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from glyscreen.outcome import Mask
-from glyscreen.program.network import Floats, sigmoid
-from glyscreen.report.estimate import NORMAL_QUANTILE
+from glyscreen.decision.outcome import Mask
+from glyscreen.model.program.network import Floats, sigmoid
+from glyscreen.statistics.estimate import NORMAL_QUANTILE
 
 # With 30 cases the intercept is known to about 0.37 (95 %). No minimum is published; 100 is the usual one for a slope.
 CASES_FOR_INTERCEPT, CASES_FOR_SLOPE = 30, 100

@@ -11,13 +11,13 @@ from glyscreen.adapt import threshold
 from glyscreen.adapt.calibration import CASES_FOR_INTERCEPT, Calibration, fit_calibration
 from glyscreen.adapt.goal import DEFAULT_SENSITIVITY, Goal, share_flagged
 from glyscreen.adapt.performance import Estimate, performance
+from glyscreen.decision.outcome import Mask
 from glyscreen.errors import GlyscreenError
 from glyscreen.model import Model
-from glyscreen.outcome import Mask
-from glyscreen.population import evaluable
-from glyscreen.program.network import Floats
-from glyscreen.ranking import auc
-from glyscreen.sampling import CURE, Sample
+from glyscreen.model.program.network import Floats
+from glyscreen.statistics.population import evaluable
+from glyscreen.statistics.ranking import auc
+from glyscreen.statistics.sampling import CURE, Sample
 
 FOLDS = 10
 LEAST_PEOPLE = 100  # for a budget: the share then flagged is off by up to 0.1 (95 %)

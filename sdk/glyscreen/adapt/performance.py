@@ -3,9 +3,9 @@
 import math
 from typing import NamedTuple
 
-from glyscreen.outcome import Mask
-from glyscreen.program.network import Floats
-from glyscreen.report.estimate import NORMAL_QUANTILE, wilson
+from glyscreen.decision.outcome import Mask
+from glyscreen.model.program.network import Floats
+from glyscreen.statistics.estimate import NORMAL_QUANTILE, wilson
 
 
 class Estimate(NamedTuple):

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from glyscreen.outcome import Mask
-from glyscreen.program.network import Floats
+from glyscreen.decision.outcome import Mask
+from glyscreen.model.program.network import Floats
 
 ROUNDING = 1e-9
 

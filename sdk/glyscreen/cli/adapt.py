@@ -37,11 +37,11 @@ def command(
     """Fit the threshold and calibration to a local population."""
     from glyscreen.adapt.fit import adapt, set_audit_share
     from glyscreen.adapt.summary import summary
-    from glyscreen.atomic import refuse_overwriting
+    from glyscreen.columns.options import ReadOptions
+    from glyscreen.files.atomic import refuse_overwriting
     from glyscreen.model import load_model
     from glyscreen.register import read_people
-    from glyscreen.sampling import survey_sample
-    from glyscreen.survey import ReadOptions
+    from glyscreen.statistics.sampling import survey_sample
 
     goal = Goal(sensitivity, budget, strips, people, audit_share, retests, waste)
     refuse_overwriting(output, file, map_file)

@@ -6,9 +6,9 @@ from typing import Annotated, TypeVar
 
 import typer
 
+from glyscreen.decision.coding import Field
 from glyscreen.decision.fields import FIELDS
 from glyscreen.errors import GlyscreenError
-from glyscreen.fields import Field
 
 Command = TypeVar("Command", bound=Callable[..., None])
 SetOption = Annotated[

@@ -48,10 +48,10 @@ def command(
     """Screen everyone in a file. The output is its columns and rows, followed by each decision."""
     if file == "-" and os.isatty(0):
         raise GlyscreenError("give the file to screen, such as: glyscreen batch survey.csv -o results.csv")
-    from glyscreen.atomic import refuse_overwriting
     from glyscreen.batch import draft_for_file, screen_file
+    from glyscreen.columns.options import ReadOptions
+    from glyscreen.files.atomic import refuse_overwriting
     from glyscreen.screener import Screener
-    from glyscreen.survey import ReadOptions
 
     refuse_overwriting(output, model)
     screener, options = Screener(model), ReadOptions(preset, map_file, glucose_unit)

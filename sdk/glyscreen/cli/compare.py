@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from glyscreen.atomic import refuse_overwriting
 from glyscreen.cli.reading import GlucoseUnitOption, MapOption, PresetOption
+from glyscreen.files.atomic import refuse_overwriting
 
 
 def command(
@@ -24,7 +24,7 @@ def command(
     glucose_unit: GlucoseUnitOption = None,
 ) -> None:
     """Rank methods on your data by repeated cross-validation."""
-    from glyscreen.survey import ReadOptions
+    from glyscreen.columns.options import ReadOptions
     from glyscreen_training.comparison.catalogue import METHODS, QUICK, methods_named
     from glyscreen_training.comparison.ranking import rank
     from glyscreen_training.comparison.samples import read_sample

@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
-from glyscreen.atomic import write_file
 from glyscreen.errors import GlyscreenError
+from glyscreen.files.atomic import write_file
 
 command = typer.Typer(help="Fetch public training data.", no_args_is_help=True, rich_markup_mode=None)
 

@@ -32,8 +32,8 @@ def command(
     glucose_unit: GlucoseUnitOption = None,
 ) -> None:
     """Measure a model against blood results, beside the paper risk scores, age and logistic regression."""
+    from glyscreen.columns.options import ReadOptions
     from glyscreen.model import load_model
-    from glyscreen.survey import ReadOptions
     from glyscreen_training.evaluation import outputs
     from glyscreen_training.evaluation.run import evaluate_survey, read_for_evaluation
     from glyscreen_training.evaluation.summary import summary

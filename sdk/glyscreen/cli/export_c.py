@@ -13,7 +13,7 @@ def command(
     lang: LanguagesOption = None,
 ) -> None:
     """One C99 header that allocates nothing, for iOS, Flutter and microcontrollers."""
-    from glyscreen.atomic import write_file
+    from glyscreen.files.atomic import write_file
     from glyscreen.languages import load_languages
     from glyscreen.model import load_model
     from glyscreen_export.c import c_header

@@ -17,7 +17,7 @@ def command(
     lang: LanguagesOption = None,
 ) -> None:
     """One Java 8 class with no dependencies, for Android, Kotlin and servers."""
-    from glyscreen.atomic import write_file
+    from glyscreen.files.atomic import write_file
     from glyscreen.languages import load_languages
     from glyscreen.model import load_model
     from glyscreen_export.destination import output_file

@@ -38,7 +38,8 @@ def command(
         folder = export_tflite(screening, load_languages(lang or ()), output)
         print(f"Wrote {output}. Start with {folder / 'interface.md'}.", file=sys.stderr)
         return
-    from glyscreen.survey import ReadOptions, read_survey
+    from glyscreen.columns.options import ReadOptions
+    from glyscreen.columns.reading import read_survey
     from glyscreen_export.destination import output_file
     from glyscreen_export.full_int8 import export_full_int8
 

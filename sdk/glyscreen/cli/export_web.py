@@ -13,7 +13,7 @@ def command(
     lang: LanguagesOption = None,
 ) -> None:
     """The offline app for phones: installable from a web server, or as a single HTML file."""
-    from glyscreen.atomic import refuse_overwriting
+    from glyscreen.files.atomic import refuse_overwriting
     from glyscreen.languages import load_languages
     from glyscreen.model import load_model
     from glyscreen_export.web import export_web

@@ -14,7 +14,7 @@ def command(
     lang: LanguagesOption = None,
 ) -> None:
     """A survey form for ODK and KoboToolbox that gives the result on the phone, offline."""
-    from glyscreen.atomic import write_file
+    from glyscreen.files.atomic import write_file
     from glyscreen.languages import load_languages
     from glyscreen.model import load_model
     from glyscreen_export.destination import output_file

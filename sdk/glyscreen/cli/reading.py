@@ -1,4 +1,4 @@
-"""Options of every command that reads a survey's file. They make a `glyscreen.survey.ReadOptions`."""
+"""Options of every command that reads a survey's file. They make a `ReadOptions`."""
 
 from pathlib import Path
 from typing import Annotated

@@ -14,7 +14,7 @@ from glyscreen.cli.options import LanguageOption, ModelOption
 from glyscreen.cli.reading import GlucoseUnitOption, MapOption, PresetOption
 from glyscreen.cli.screen import RegisterOption, WorkerOption, note
 from glyscreen.errors import GlyscreenError
-from glyscreen.records import CLINIC_OUTCOMES
+from glyscreen.history.records import CLINIC_OUTCOMES
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -76,12 +76,12 @@ def import_files(
     register: RegisterOption = None,
 ) -> None:
     """Add the visits in survey files. Importing one again changes nothing."""
-    from glyscreen.atomic import is_database
+    from glyscreen.columns.options import ReadOptions
+    from glyscreen.columns.rows import listed
+    from glyscreen.files.atomic import is_database
     from glyscreen.register.importing import rows_of
     from glyscreen.register.sources import VisitFile
     from glyscreen.register.store import open_register
-    from glyscreen.survey import ReadOptions
-    from glyscreen.survey.columns import listed
 
     screener = _screener(model)
     for path in files:
@@ -115,9 +115,9 @@ def _people(register: Path | None, model: str | None, **wanted: str | None) -> "
 
 def _put(listing: "Listing", output: Path | None, model: str | None, without: tuple[str, ...]) -> None:
     """A terminal gets columns that line up, and anything else gets CSV."""
-    from glyscreen.atomic import refuse_overwriting
+    from glyscreen.files.atomic import refuse_overwriting
+    from glyscreen.files.private import write_private
     from glyscreen.register.listing import aligned
-    from glyscreen.register.privacy import write_private
 
     refuse_overwriting(output, model)
     rows = list(listing.rows)
@@ -185,7 +185,7 @@ def merge(
     register: RegisterOption = None,
 ) -> None:
     """Add other registers' visits and erasures to this one. The order makes no difference."""
-    from glyscreen.atomic import is_database
+    from glyscreen.files.atomic import is_database
     from glyscreen.register.store import open_register
 
     for path in files:
@@ -205,8 +205,8 @@ def export(
     register: RegisterOption = None,
 ) -> None:
     """Write every visit. The format follows the file's suffix: .csv, .xlsx, .jsonl, .json (FHIR) or .sqlite."""
+    from glyscreen.files.private import private_file, write_private
     from glyscreen.register.listing import every_visit
-    from glyscreen.register.privacy import private_file, write_private
     from glyscreen.register.store import open_register
 
     named = FORMAT_OF_SUFFIX.get(output.suffix.lower()) if output else None
@@ -233,10 +233,10 @@ def forget(
     register: RegisterOption = None,
 ) -> None:
     """Erase people for good. Any register that later merges this one erases them too."""
-    from glyscreen.participant import read_code
+    from glyscreen.columns.visits import code_key
+    from glyscreen.history.codes import read_code
     from glyscreen.register.people import sharers
     from glyscreen.register.store import open_register
-    from glyscreen.survey.visits import code_key
 
     with open_register(register) as own:
         for code in codes:

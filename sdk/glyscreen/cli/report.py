@@ -31,17 +31,17 @@ def command(
     model: ModelOption = None,
 ) -> None:
     """Write a survey's report as one printable page, and its referral list as a separate file."""
-    from glyscreen.atomic import refuse_overwriting, write_file
+    from glyscreen.columns.options import ReadOptions
+    from glyscreen.files.atomic import refuse_overwriting, write_file
+    from glyscreen.files.private import write_private
     from glyscreen.languages import load_language
     from glyscreen.register.listing import due_list
     from glyscreen.register.people import assess
-    from glyscreen.register.privacy import write_private
     from glyscreen.register.sources import column_name, is_register, read_visits
     from glyscreen.report.cohort import Cohort
     from glyscreen.report.page import check_request, render
     from glyscreen.report.prevalence import DesignColumns
     from glyscreen.screener import Screener
-    from glyscreen.survey import ReadOptions
 
     by, contact, design = list(map(column_name, by or [])), contact or [], DesignColumns(weights, strata, clusters)
     referrals = referrals or output.with_name(f"{output.stem}-referrals.csv")

@@ -39,7 +39,7 @@ def _interview(
     screener: "Screener", lang: str, glucose_unit: str | None, earlier: dict[str, str]
 ) -> tuple[dict[str, str], dict[str, str]]:
     """The answers and the audit draw."""
-    from glyscreen.interview import Interview
+    from glyscreen.interview.terminal import Interview
     from glyscreen.languages import load_language
 
     interview = Interview(screener, load_language(lang), _read, note, glucose_unit, earlier)
@@ -50,8 +50,8 @@ def _interview(
 
 def _consent(given: str | None, lang: str) -> str | None:
     """`yes` or `no`. On a terminal it is asked until there is an answer; elsewhere it may stay unknown."""
+    from glyscreen.columns.cells import is_yes
     from glyscreen.languages import load_language
-    from glyscreen.survey.cells import is_yes
 
     if given is not None and is_yes(given) is None:
         raise GlyscreenError(f"--consent takes yes or no, not {given!r}.")

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from glyscreen.atomic import refuse_overwriting
 from glyscreen.cli.reading import GlucoseUnitOption, MapOption, PresetOption
+from glyscreen.files.atomic import refuse_overwriting
 
 if TYPE_CHECKING:
     from glyscreen_training.studies.report import Report
@@ -47,7 +47,7 @@ def kenya(
     output: Output = Path("study-kenya.html"),
 ) -> None:
     """A network of 21 weights for raised fasting glucose."""
-    from glyscreen.survey import ReadOptions
+    from glyscreen.columns.options import ReadOptions
     from glyscreen_training.studies.kenya import run
     from glyscreen_training.studies.kenya_data import file_sample, nhanes_sample
 

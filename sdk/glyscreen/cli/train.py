@@ -47,8 +47,9 @@ def command(
     seed: Annotated[int, typer.Option(min=0, max=2**31, help="The same seed and data give the same model.")] = 0,
 ) -> None:
     """Train a model on your own file. Without --data, rebuild the bundled models."""
-    from glyscreen.atomic import refuse_overwriting
-    from glyscreen.model import BUNDLED, load_model
+    from glyscreen.files.atomic import refuse_overwriting
+    from glyscreen.model import load_model
+    from glyscreen.model.file import BUNDLED
 
     for_surveys = {
         "--from": base,
@@ -82,7 +83,7 @@ def command(
         return
 
     from glyscreen.adapt.goal import DEFAULT_SENSITIVITY, Goal
-    from glyscreen.survey import ReadOptions
+    from glyscreen.columns.options import ReadOptions
     from glyscreen_training.screening.own_people import read_own_cohort
 
     goal = Goal(sensitivity).sensitivity or DEFAULT_SENSITIVITY

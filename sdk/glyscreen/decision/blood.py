@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from glyscreen.decision.fields import BLOOD, GLUCOSE_TESTS
 from glyscreen.decision.person import Answer, Person
-from glyscreen.program.trace import Value, any_of, maximum
+from glyscreen.model.program.trace import Value, any_of, maximum
 
 MGDL_PER_MMOL = 18.016  # from glucose's molar mass, 180.16 g/mol
 

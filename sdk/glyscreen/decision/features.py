@@ -9,7 +9,7 @@ import math
 
 from glyscreen.decision.blood import fasting_mmol
 from glyscreen.decision.person import Person
-from glyscreen.program.trace import Value, clip, log, minimum, select
+from glyscreen.model.program.trace import Value, clip, log, minimum, select
 
 # Unknown counts as this much of a yes, so it always lies between no and yes.
 UNKNOWN_SHARE = {

@@ -1,6 +1,6 @@
 """The screening model's fields, in the order of its input."""
 
-from glyscreen.fields import Field
+from glyscreen.decision.coding import Field
 
 HISTORY = ("hypertension_told", "bp_medication", "family_history", "gestational_diabetes", "high_glucose_told")
 HABITS = ("physically_active", "smoker")

@@ -1,11 +1,11 @@
 """Outputs that steer an interview and explain its result. They change no decision, so the TFLite graph omits them."""
 
 from glyscreen.decision.blood import Blood
+from glyscreen.decision.coding import UNKNOWN
 from glyscreen.decision.fields import HISTORY
 from glyscreen.decision.person import Person
 from glyscreen.decision.rules import HIGH_GLUCOSE
-from glyscreen.fields import UNKNOWN
-from glyscreen.program.trace import Operand, Value, minimum, select
+from glyscreen.model.program.trace import Operand, Value, minimum, select
 
 CHILDBEARING_YEARS = (10, 60)  # wide on purpose: a missed pregnancy costs more than a needless question
 

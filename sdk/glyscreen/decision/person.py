@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from glyscreen.decision.coding import UNKNOWN, Field
 from glyscreen.decision.fields import FIELD, FIELDS
-from glyscreen.fields import UNKNOWN, Field
-from glyscreen.program.trace import Operand, Value, select, total
+from glyscreen.model.program.trace import Operand, Value, select, total
 
 # Targets compute in float32 or doubles: 64 kg at 160 cm is BMI 24.999999999999996 in one and 25.000004 in the other.
 TOLERANCE = 0.0005

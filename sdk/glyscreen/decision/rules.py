@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from glyscreen.decision.blood import INTERMEDIATE, Blood, Glucose, HbA1c
 from glyscreen.decision.fields import BLOOD, FIELD, SAFETY
 from glyscreen.decision.person import Person, within
-from glyscreen.program.trace import Value, any_of
+from glyscreen.model.program.trace import Value, any_of
 
 VERY_LOW_GLUCOSE = Glucose(3.0, 54)  # ADA level 2 hypoglycaemia
 LOW_GLUCOSE = Glucose(3.9, 70)  # ADA level 1 hypoglycaemia

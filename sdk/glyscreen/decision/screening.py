@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 
 from glyscreen.decision import guide, rules
 from glyscreen.decision.blood import Blood
+from glyscreen.decision.coding import UNKNOWN
 from glyscreen.decision.features import features
 from glyscreen.decision.fields import FIELD, HABITS, HISTORY
 from glyscreen.decision.person import Person
-from glyscreen.fields import UNKNOWN
-from glyscreen.program.evaluate import evaluate
-from glyscreen.program.graph import Program
-from glyscreen.program.network import Floats, Network
-from glyscreen.program.trace import Operand, Tracer, any_of, select, sigmoid
+from glyscreen.model.program.evaluate import evaluate
+from glyscreen.model.program.graph import Program
+from glyscreen.model.program.network import Floats, Network
+from glyscreen.model.program.trace import Operand, Tracer, any_of, select, sigmoid
 from glyscreen.result import Action, Band
 
 NETWORKS = ("risk", "missed_risk", "future_risk")

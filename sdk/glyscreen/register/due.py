@@ -7,11 +7,11 @@ a finding came after a referral, the person stays on the list.
 from datetime import timedelta
 from typing import NamedTuple
 
-from glyscreen.records import CLINIC_OUTCOMES
+from glyscreen.columns.visits import is_follow_up
+from glyscreen.history.records import CLINIC_OUTCOMES
 from glyscreen.register.people import Person
 from glyscreen.register.store import Visit
 from glyscreen.register.visits import MILDNESS, believable_day, has_answers, mildness, recorded
-from glyscreen.survey.visits import is_follow_up
 
 NEEDS = {
     "urgent": "clinic today",

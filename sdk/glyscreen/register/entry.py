@@ -4,17 +4,17 @@ from collections.abc import Mapping
 from datetime import datetime
 from pathlib import Path
 
-from glyscreen.answers import is_absent
+from glyscreen.columns.visits import CHANGING, code_key, is_follow_up, split_people
+from glyscreen.decision.answers import is_absent
 from glyscreen.decision.fields import FIELD, PASSING
 from glyscreen.errors import GlyscreenError
-from glyscreen.participant import new_code, read_code
-from glyscreen.questionnaire import draw_for_audit
+from glyscreen.history.codes import new_code, read_code
+from glyscreen.interview.questions import draw_for_audit
 from glyscreen.register.due import referrals, settled_visits
 from glyscreen.register.people import Person, Visits, assess, joined, sharers
 from glyscreen.register.store import Register, Visit, open_register
 from glyscreen.register.visits import as_row, coded, is_refusal, result_cells
 from glyscreen.screener import Screener
-from glyscreen.survey.visits import CHANGING, code_key, is_follow_up, split_people
 
 
 def lookup(register: Register, typed: str) -> dict[str, Visits]:

@@ -7,12 +7,12 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any, BinaryIO
 
-from glyscreen.answers import METER_LIMITS, encode, parse_number
+from glyscreen.decision.answers import METER_LIMITS, encode, parse_number
+from glyscreen.decision.coding import UNKNOWN
 from glyscreen.decision.fields import FIELD
-from glyscreen.fields import UNKNOWN
+from glyscreen.history.codes import read_code
+from glyscreen.history.records import CLINIC_OUTCOMES
 from glyscreen.languages import load_language
-from glyscreen.participant import read_code
-from glyscreen.records import CLINIC_OUTCOMES
 from glyscreen.register.people import Person, Scored
 from glyscreen.register.store import Visit
 from glyscreen.register.visits import MILDNESS, recorded

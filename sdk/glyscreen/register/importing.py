@@ -4,16 +4,16 @@ import hashlib
 from collections.abc import Iterator
 from itertools import count, islice
 
+from glyscreen.columns.rows import listed
+from glyscreen.columns.visits import is_follow_up
 from glyscreen.decision.fields import BLOOD
-from glyscreen.participant import code_from
-from glyscreen.records import CLINIC_OUTCOMES
+from glyscreen.history.codes import code_from
+from glyscreen.history.records import CLINIC_OUTCOMES
 from glyscreen.register.people import BLOCK_PEOPLE
 from glyscreen.register.sources import VisitFile
 from glyscreen.register.store import Row, Visit
 from glyscreen.register.visits import as_row, coded, result_cells, visit_id
 from glyscreen.screener import Screener
-from glyscreen.survey.columns import listed
-from glyscreen.survey.visits import is_follow_up
 
 MEASURES = frozenset(("age", "height_cm", "weight_kg", "waist_cm", "sbp", "dbp", "pulse"))
 # Strangers almost never share six measures, or three and a serial number, or a long id or a time of day.

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from glyscreen.answers import fold
+from glyscreen.decision.answers import fold
 from glyscreen.decision.fields import BLOOD
 from glyscreen.languages import Language
 from glyscreen.register.due import NEEDS, Due, need, referrals

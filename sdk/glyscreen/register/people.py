@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from glyscreen.columns.visits import is_follow_up, merge_visits, split_people
+from glyscreen.decision.coding import UNKNOWN
 from glyscreen.decision.fields import FIELD, PASSING
-from glyscreen.fields import UNKNOWN
-from glyscreen.outcome import outcomes
-from glyscreen.program.network import Floats
+from glyscreen.decision.outcome import outcomes
+from glyscreen.model.program.network import Floats
 from glyscreen.register.store import Visit
 from glyscreen.register.visits import coded
 from glyscreen.screener import Screener
-from glyscreen.survey.visits import is_follow_up, merge_visits, split_people
 
 Visits = dict[str, Visit]
 """By id."""

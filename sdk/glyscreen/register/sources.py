@@ -7,17 +7,18 @@ from itertools import islice
 
 import numpy as np
 
-from glyscreen.atomic import is_database
+from glyscreen.columns.options import ReadOptions
+from glyscreen.columns.reading import Survey, read_survey
+from glyscreen.columns.rows import listed
+from glyscreen.columns.spellings import key
+from glyscreen.columns.visits import code_key
 from glyscreen.decision.fields import FIELDS
 from glyscreen.errors import GlyscreenError
+from glyscreen.files.atomic import is_database
+from glyscreen.files.quoting import is_formula
 from glyscreen.register.people import BLOCK_PEOPLE, Visits, joined, sharers
 from glyscreen.register.store import Visit, stored_people
 from glyscreen.register.visits import COLUMNS, coded, is_refusal, visit_id
-from glyscreen.survey import ReadOptions, Survey, read_survey
-from glyscreen.survey.columns import listed
-from glyscreen.survey.spellings import key
-from glyscreen.survey.visits import code_key
-from glyscreen.tables.quoting import is_formula
 
 Source = str | os.PathLike[str] | None
 # The first of these that a file has gives `source_id`. The last two are ODK's and CommCare's.

@@ -8,15 +8,15 @@ from functools import lru_cache
 
 import numpy as np
 
+from glyscreen.columns.cells import encoder
+from glyscreen.columns.visits import code_key
+from glyscreen.decision.coding import UNKNOWN, YES_NO
 from glyscreen.decision.fields import FIELD
-from glyscreen.fields import UNKNOWN, YES_NO
-from glyscreen.program.network import Floats
-from glyscreen.records import IDENTITY, SAMPLING, SEEN, VISIT
+from glyscreen.history.records import IDENTITY, SAMPLING, SEEN, VISIT
+from glyscreen.model.program.network import Floats
 from glyscreen.register.store import Row, Visit
 from glyscreen.result import Action
 from glyscreen.screener import Screener
-from glyscreen.survey.cells import encoder
-from glyscreen.survey.visits import code_key
 
 # `source_id` is the id that an imported row had in its file. `follows` lists the ids of the person's visits that
 # the register held when this one was entered, which orders visits without a clock.

@@ -10,17 +10,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glyscreen.decision.fields import FIELD
-from glyscreen.decisions import Decisions
-from glyscreen.outcome import Mask, Outcomes, outcomes
-from glyscreen.program.evaluate import evaluate
-from glyscreen.program.network import Floats
-from glyscreen.records import SAMPLING
+from glyscreen.decision.outcome import Mask, Outcomes, outcomes
+from glyscreen.history.records import SAMPLING
+from glyscreen.model.outputs import Decisions
+from glyscreen.model.program.evaluate import evaluate
+from glyscreen.model.program.network import Floats
 from glyscreen.register.due import CLINIC, Due, attended, need, referrals
 from glyscreen.register.people import Person
 from glyscreen.register.visits import believable_day, has_answers
 from glyscreen.report.groups import NOT_RECORDED, Grouping
-from glyscreen.sampling import numbers
 from glyscreen.screener import Screener
+from glyscreen.statistics.sampling import numbers
 
 AGE_BANDS = {"Under 18": 0, "18–29": 18, "30–44": 30, "45–59": 45, "60–69": 60, "70 and over": 70}  # as WHO STEPS
 

@@ -7,9 +7,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from glyscreen.answers import fold
-from glyscreen.outcome import Mask
-from glyscreen.tables import Column
+from glyscreen.decision.answers import fold
+from glyscreen.decision.outcome import Mask
+from glyscreen.files.block import Column
 
 # Common rules in official health statistics.
 LEAST_GROUP, LEAST_COUNT = 10, 5

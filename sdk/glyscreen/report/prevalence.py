@@ -5,18 +5,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from glyscreen.answers import is_absent
+from glyscreen.decision.answers import is_absent
 from glyscreen.decision.fields import FIELD
+from glyscreen.decision.outcome import Mask
 from glyscreen.decision.person import ADULT_YEARS
 from glyscreen.errors import GlyscreenError
-from glyscreen.outcome import Mask
-from glyscreen.population import TEST_NAMES
-from glyscreen.program.network import Floats
+from glyscreen.model.program.network import Floats
 from glyscreen.report.cohort import Cohort, column
-from glyscreen.report.estimate import Design, Estimate
 from glyscreen.report.groups import LEAST_COUNT, Grouping
 from glyscreen.report.layout import NOTHING, Cell, Grid, Row, Section
-from glyscreen.sampling import CURE, NEARLY_EVERYONE, Sample, numbers, tested_sample
+from glyscreen.statistics.estimate import Design, Estimate
+from glyscreen.statistics.population import TEST_NAMES
+from glyscreen.statistics.sampling import CURE, NEARLY_EVERYONE, Sample, numbers, tested_sample
 
 LEAST_TESTED = 30  # the US NCHS presents no proportion from fewer
 UNDIAGNOSED, DIAGNOSED, ALL = "Undiagnosed diabetes", "Diagnosed diabetes", "All diabetes"

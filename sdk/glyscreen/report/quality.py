@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from glyscreen.decision.coding import UNKNOWN
 from glyscreen.decision.fields import FIELD, GLUCOSE_TESTS
-from glyscreen.fields import UNKNOWN
-from glyscreen.outcome import outcomes
+from glyscreen.decision.outcome import outcomes
 from glyscreen.report.cohort import Visits, column
-from glyscreen.report.estimate import wilson
 from glyscreen.report.groups import LEAST_GROUP, NOT_RECORDED, Grouping
 from glyscreen.report.layout import NOTHING, Cell, Grid, Row, Section, percent
+from glyscreen.statistics.estimate import wilson
 
 MEASURES = ("height_cm", "weight_kg", "waist_cm", "sbp", "dbp")
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from glyscreen.decision.coding import UNKNOWN
 from glyscreen.decision.fields import BLOOD, GLUCOSE_TESTS
-from glyscreen.fields import UNKNOWN
-from glyscreen.outcome import Mask
+from glyscreen.decision.outcome import Mask
 from glyscreen.report.cohort import Cohort, column
 from glyscreen.report.groups import LEAST_COUNT, LEAST_GROUP, Grouping
 from glyscreen.report.layout import Cell, Grid, Row, Section, Step, percent

@@ -7,14 +7,14 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from glyscreen.answers import fold
+from glyscreen.columns.options import ReadOptions
+from glyscreen.columns.rows import open_plan
+from glyscreen.columns.steps import looks_like_steps
+from glyscreen.decision.answers import fold
 from glyscreen.decision.fields import BLOOD, FIELDS, SAFETY
 from glyscreen.errors import GlyscreenError
+from glyscreen.files.reading import open_table
 from glyscreen.model import load_model
-from glyscreen.survey import ReadOptions
-from glyscreen.survey.columns import open_plan
-from glyscreen.survey.steps import looks_like_steps
-from glyscreen.tables import open_table
 from glyscreen_training.comparison.harness import Sample
 from glyscreen_training.evaluation.checked import checked_answers
 from glyscreen_training.research.audit import audit

@@ -9,7 +9,7 @@ from scipy import stats
 from scipy.special import logit
 from sklearn.linear_model import LogisticRegression
 
-from glyscreen import ranking
+from glyscreen.statistics import ranking
 from glyscreen_training.comparison.harness import Fold
 from glyscreen_training.methods.base import Array
 

@@ -10,11 +10,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from glyscreen.decision.coding import UNKNOWN
 from glyscreen.decision.fields import FIELD
+from glyscreen.decision.outcome import Mask, outcomes, without
 from glyscreen.errors import GlyscreenError
-from glyscreen.fields import UNKNOWN
-from glyscreen.outcome import Mask, outcomes, without
-from glyscreen.program.network import Floats
+from glyscreen.model.program.network import Floats
 
 COLUMN = {name: index for index, name in enumerate(FIELD)}
 FASTING = ("fasting_glucose_mmol", "fasting_glucose_mgdl")

@@ -14,8 +14,8 @@ from platformdirs import user_cache_path
 from rich.console import Console
 from rich.progress import track
 
-from glyscreen.atomic import write_file
 from glyscreen.errors import GlyscreenError
+from glyscreen.files.atomic import write_file
 
 CDC_URL = "https://wwwn.cdc.gov/Nchs/Data/Nhanes/Public"
 # A cycle is named by its first year. The last one ran from 2017 to March 2020.

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glyscreen.adapt.performance import proportion
-from glyscreen.outcome import Mask
-from glyscreen.program.network import Floats
+from glyscreen.decision.outcome import Mask
+from glyscreen.model.program.network import Floats
 
 RESAMPLES = 2000
 # People are dealt at random into this many bundles, and bundles are resampled. The spread of a total is the same

@@ -4,9 +4,9 @@ import math
 
 from glyscreen.decision.fields import BLOOD, FIELD
 from glyscreen.decision.person import Person
-from glyscreen.program.evaluate import evaluate
-from glyscreen.program.network import Floats
-from glyscreen.program.trace import Tracer
+from glyscreen.model.program.evaluate import evaluate
+from glyscreen.model.program.network import Floats
+from glyscreen.model.program.trace import Tracer
 
 Checked = dict[str, Floats]
 

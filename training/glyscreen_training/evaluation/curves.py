@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 from sklearn.metrics import roc_curve
 
 from glyscreen.adapt.performance import proportion
-from glyscreen.outcome import Mask
-from glyscreen.program.network import Floats
+from glyscreen.decision.outcome import Mask
+from glyscreen.model.program.network import Floats
 
 ROC_POINTS = 200
 CASES_PER_BIN, MOST_BINS = 15, 10

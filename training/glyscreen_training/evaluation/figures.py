@@ -7,11 +7,11 @@ from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 
 from glyscreen.adapt.calibration import logit
+from glyscreen.decision.outcome import Mask, without
 from glyscreen.errors import GlyscreenError
 from glyscreen.model import Model
-from glyscreen.outcome import Mask, without
-from glyscreen.program.evaluate import evaluate
-from glyscreen.program.network import Floats
+from glyscreen.model.program.evaluate import evaluate
+from glyscreen.model.program.network import Floats
 from glyscreen_training.evaluation import curves
 from glyscreen_training.evaluation.bootstrap import Bootstrap, Interval, interval
 from glyscreen_training.evaluation.checked import Checked, checked_answers

@@ -8,8 +8,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from glyscreen.decision.fields import HABITS, HISTORY
-from glyscreen.outcome import Mask
-from glyscreen.program.network import Floats
+from glyscreen.decision.outcome import Mask
+from glyscreen.model.program.network import Floats
 from glyscreen_training.evaluation.checked import Checked
 
 FOLDS = 10

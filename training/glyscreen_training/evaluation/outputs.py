@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from glyscreen.atomic import refuse_overwriting, write_file
 from glyscreen.errors import GlyscreenError
+from glyscreen.files.atomic import refuse_overwriting, write_file
 from glyscreen.model import Model
 from glyscreen_training.evaluation.card import card_page
 from glyscreen_training.evaluation.figures import Figures

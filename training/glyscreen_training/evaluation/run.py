@@ -3,11 +3,12 @@
 import json
 from pathlib import Path
 
+from glyscreen.columns.options import ReadOptions
+from glyscreen.columns.reading import Survey, read_survey
 from glyscreen.errors import GlyscreenError
 from glyscreen.model import Model
-from glyscreen.population import evaluable
-from glyscreen.sampling import survey_sample
-from glyscreen.survey import ReadOptions, Survey, read_survey
+from glyscreen.statistics.population import evaluable
+from glyscreen.statistics.sampling import survey_sample
 from glyscreen_training.evaluation.figures import Figures, evaluate_model
 
 

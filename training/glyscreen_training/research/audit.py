@@ -9,7 +9,7 @@ from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.tree import DecisionTreeClassifier
 
 from glyscreen.errors import GlyscreenError
-from glyscreen.ranking import auc
+from glyscreen.statistics.ranking import auc
 from glyscreen_training.evaluation.tables import ENOUGH_CASES
 from glyscreen_training.research.table import LabelledTable
 

@@ -6,11 +6,11 @@ from collections import Counter
 import numpy as np
 from numpy.typing import NDArray
 
-from glyscreen.answers import SEX_WORDS, YES_NO_WORDS, encode, fold, is_absent, parse_number
+from glyscreen.decision.answers import SEX_WORDS, YES_NO_WORDS, encode, fold, is_absent, parse_number
+from glyscreen.decision.coding import Field
 from glyscreen.errors import GlyscreenError
-from glyscreen.fields import Field
-from glyscreen.program.network import Floats
-from glyscreen.tables import Column
+from glyscreen.files.block import Column
+from glyscreen.model.program.network import Floats
 
 MOST_CATEGORIES = 50
 MOST_CLASSES = 20

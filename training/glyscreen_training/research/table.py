@@ -10,11 +10,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from glyscreen.answers import fold, is_absent, parse_number
+from glyscreen.decision.answers import fold, is_absent, parse_number
+from glyscreen.decision.coding import Field
 from glyscreen.errors import GlyscreenError
-from glyscreen.fields import Field
-from glyscreen.program.network import Floats
-from glyscreen.tables import Column, Hints, Table, open_table
+from glyscreen.files.block import Column
+from glyscreen.files.reading import open_table
+from glyscreen.files.table import Hints, Table
+from glyscreen.model.program.network import Floats
 from glyscreen_training.research.columns import NotAFeature, classes_of, coded, field_of, missing_codes
 
 

@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from glyscreen.atomic import refuse_overwriting
 from glyscreen.errors import GlyscreenError
+from glyscreen.files.atomic import refuse_overwriting
 from glyscreen.model import Model
-from glyscreen.program.evaluate import evaluate
-from glyscreen.program.graph import Program
-from glyscreen.program.network import Floats, Network
+from glyscreen.model.program.evaluate import evaluate
+from glyscreen.model.program.graph import Program
+from glyscreen.model.program.network import Floats, Network
 from glyscreen.screener import masked
 from glyscreen_export.build import assemble, check_back_ends, check_quantisation
 from glyscreen_export.probes import RISK_TOLERANCE

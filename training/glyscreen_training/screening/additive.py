@@ -6,7 +6,7 @@ import numpy as np
 from scipy.optimize import minimize
 from threadpoolctl import threadpool_limits
 
-from glyscreen.program.network import Floats, sigmoid
+from glyscreen.model.program.network import Floats, sigmoid
 
 # The precision of a normal prior on each weight. Features are of order one, so it matters only with few cases.
 PRIOR_PRECISION = 2.0

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from glyscreen.atomic import write_file
+from glyscreen.files.atomic import write_file
 from glyscreen.model import Model
 from glyscreen_export.build import build_screening_model
 from glyscreen_training.datasets import cohorts

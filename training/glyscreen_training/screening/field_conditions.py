@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from glyscreen.decision.coding import UNKNOWN
 from glyscreen.decision.fields import HABITS, HISTORY
-from glyscreen.fields import UNKNOWN
-from glyscreen.program.network import Floats
+from glyscreen.model.program.network import Floats
 from glyscreen_training.datasets.cohorts import COLUMN, FASTING, Cohort, under_cut_off
 
 EQUIPMENT = {

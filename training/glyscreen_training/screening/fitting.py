@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glyscreen.decision.screening import feature_matrix
-from glyscreen.program.network import Floats, Layer, Network, sigmoid
+from glyscreen.model.program.network import Floats, Layer, Network, sigmoid
 from glyscreen_export.quantise import quantise
 from glyscreen_training.datasets.cohorts import Cohort
 from glyscreen_training.screening import networks

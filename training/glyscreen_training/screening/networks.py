@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from glyscreen.program.network import Floats, Layer, Network
+from glyscreen.model.program.network import Floats, Layer, Network
 from glyscreen_training.methods.keras_training import Layout
 from glyscreen_training.screening.additive import Examples
 

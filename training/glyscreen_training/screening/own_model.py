@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from glyscreen.decision.outcome import without
 from glyscreen.decision.screening import NETWORKS, feature_matrix, screening_program
 from glyscreen.errors import GlyscreenError, ModelError
 from glyscreen.model import Model
-from glyscreen.outcome import without
-from glyscreen.program.evaluate import evaluate
-from glyscreen.program.network import Floats
+from glyscreen.model.program.evaluate import evaluate
+from glyscreen.model.program.network import Floats
 from glyscreen_export.build import build_screening_model
 from glyscreen_export.probes import RISK_TOLERANCE, random_answers
 from glyscreen_training.datasets.cohorts import Cohort

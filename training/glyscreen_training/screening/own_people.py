@@ -7,15 +7,15 @@ import numpy as np
 import pandas as pd
 
 from glyscreen.adapt.calibration import CASES_FOR_INTERCEPT
+from glyscreen.columns.options import ReadOptions
+from glyscreen.decision.coding import UNKNOWN
 from glyscreen.decision.fields import FIELD
 from glyscreen.errors import GlyscreenError
-from glyscreen.fields import UNKNOWN
 from glyscreen.model import Model
-from glyscreen.population import evaluable
-from glyscreen.program.evaluate import evaluate
-from glyscreen.program.network import Floats
-from glyscreen.sampling import CURE, Sample, survey_sample
-from glyscreen.survey import ReadOptions
+from glyscreen.model.program.evaluate import evaluate
+from glyscreen.model.program.network import Floats
+from glyscreen.statistics.population import evaluable
+from glyscreen.statistics.sampling import CURE, Sample, survey_sample
 from glyscreen_training.datasets.cohorts import COLUMN, Cohort
 from glyscreen_training.evaluation.run import read_for_evaluation
 from glyscreen_training.research.audit import audit

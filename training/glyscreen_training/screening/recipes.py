@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from glyscreen.decision.screening import feature_matrix
-from glyscreen.program.network import Floats
+from glyscreen.model.program.network import Floats
 from glyscreen_training.datasets.cohorts import Cohort, under_cut_off
 from glyscreen_training.screening.additive import Examples
 from glyscreen_training.screening.field_conditions import add_meter_error, add_tape_error, hide_answers, repeated

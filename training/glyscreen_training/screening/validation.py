@@ -8,10 +8,10 @@ import numpy as np
 from glyscreen.adapt.calibration import logit
 from glyscreen.adapt.performance import proportion
 from glyscreen.adapt.threshold import for_sensitivity
+from glyscreen.decision.outcome import without
 from glyscreen.errors import GlyscreenError
-from glyscreen.outcome import without
-from glyscreen.program.network import Floats
-from glyscreen.ranking import auc
+from glyscreen.model.program.network import Floats
+from glyscreen.statistics.ranking import auc
 from glyscreen_training.datasets.cohorts import COLUMN, FASTING, Cohort
 from glyscreen_training.screening.additive import Examples, fit_additive
 from glyscreen_training.screening.field_conditions import KITS

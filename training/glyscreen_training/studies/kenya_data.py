@@ -6,12 +6,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from glyscreen.answers import YES_NO_WORDS, fold, parse_number
+from glyscreen.columns.options import ReadOptions
+from glyscreen.columns.reading import Survey, read_survey
+from glyscreen.decision.answers import YES_NO_WORDS, fold, parse_number
 from glyscreen.decision.fields import BLOOD
+from glyscreen.decision.outcome import outcomes, without
 from glyscreen.decision.person import TOLERANCE
 from glyscreen.errors import GlyscreenError
-from glyscreen.outcome import outcomes, without
-from glyscreen.survey import ReadOptions, Survey, read_survey
 from glyscreen_training.comparison.harness import Sample
 from glyscreen_training.datasets.cohorts import FASTING, coded
 from glyscreen_training.datasets.nhanes import ACTIVE_MINUTES_A_WEEK, load_nhanes

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from sklearn.tree import DecisionTreeClassifier
 
-from glyscreen.answers import fold
+from glyscreen.decision.answers import fold
 from glyscreen.errors import GlyscreenError
 from glyscreen_training.comparison.catalogue import METHODS, Method
 from glyscreen_training.comparison.harness import (

@@ -4,9 +4,9 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from glyscreen.answers import fold
+from glyscreen.columns.options import ReadOptions
+from glyscreen.decision.answers import fold
 from glyscreen.errors import GlyscreenError
-from glyscreen.survey import ReadOptions
 from glyscreen_training.comparison.harness import Sample
 from glyscreen_training.comparison.samples import column_names, read_sample, table_sample
 

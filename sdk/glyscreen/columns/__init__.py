@@ -1,0 +1,1 @@
+"""Cells to records: what the columns of a survey's file mean."""

@@ -1,0 +1,221 @@
+"""Recognise columns by their headers, and refuse wherever a guess could harm."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
+
+from glyscreen.columns import vocabulary
+from glyscreen.columns.cells import FACTORS, UNIT_IN_CELL, is_yes, pressure_part, split_unit, usable_value
+from glyscreen.columns.labels import is_working_column, name_labelled
+from glyscreen.columns.options import GLUCOSE_UNITS
+from glyscreen.columns.plan import Conditions, Plan, Recipe, combined, one_answer, routed
+from glyscreen.columns.spellings import Meaning, endings, key, keys, meaning_of, own_meaning, unit_named
+from glyscreen.decision.answers import fold, is_absent, parse_number
+from glyscreen.decision.fields import BLOOD, FIELD, GLUCOSE_TESTS
+from glyscreen.history.records import RECORD_COLUMNS
+
+_MEASURE_FIELD = {own_meaning(name).quantity: name for name in FACTORS}
+_OTHER_UNITS = {"age": "years", "bmi": "kgm2", "sbp": "mmhg", "dbp": "mmhg", "pressure": "mmhg", "pulse": "bpm"}
+_GLUCOSE_FIELD_UNIT = {"mmol": "mmol", "mgdl": "mgdl", "gl": "mgdl"}
+
+
+def header_meaning(header: str) -> Meaning | None:
+    labelled = None if (meaning := meaning_of(header)) else name_labelled(header)
+    return own_meaning(labelled) if labelled else meaning
+
+
+def _state_named(cell: str) -> str | None:
+    """A reading counts as fasting only if the person is known to have fasted."""
+    if is_absent(cell) or is_yes(cell) is not None:
+        return "fasting_glucose" if is_yes(cell) else "random_glucose"
+    return next((test for test, listed in vocabulary.GLUCOSE_STATES.items() if key(cell) in keys(listed)), None)
+
+
+def _unit_in_cell(cell: str) -> str | None:
+    return "mmol" if cell.strip().isalpha() else split_unit(cell)[1]  # HI and LO mean the same in either unit
+
+
+def _says(read: Callable[[str], str | None], wanted: str, cell: str) -> bool:
+    return read(cell) == wanted
+
+
+class _Recogniser:
+    def __init__(self, plan: Plan, glucose_unit: str | None) -> None:
+        self.plan = plan
+        self.glucose_unit = glucose_unit
+        self.found: dict[str, dict[int, Meaning]] = defaultdict(dict)
+        for position in plan.free_columns():
+            if meaning := header_meaning(plan.table.header[position]):
+                self.found[meaning.quantity][position] = meaning
+
+    def _named_exactly(self, name: str, positions: list[int]) -> list[int]:
+        return [n for n in positions if key(name) in map(key, endings(self.plan.table.header[n]))]
+
+    def add(self, name: str, parts: dict[int, Recipe]) -> None:
+        if not parts or not (self.plan.wants(name) or name in BLOOD):
+            return
+        if len(parts) > 1 and (name in FIELD or name == "participant_code"):
+            self.plan.refuse_rivals(name, *parts)
+        else:
+            self.plan.add(name, parts[(self._named_exactly(name, list(parts)) or list(parts))[0]])
+
+    def refuse(self, position: int, fault: str) -> None:
+        self.plan.faults.append(f"{self.plan.title(position)} {fault}")
+        self.plan.set_aside.add(position)
+
+    def in_own_unit(self, quantity: str) -> dict[int, Meaning]:
+        units = ("", _OTHER_UNITS.get(quantity))
+        return {position: meaning for position, meaning in self.found[quantity].items() if meaning.unit in units}
+
+    def plain(self, name: str) -> dict[int, Recipe]:
+        return {position: self.plan.column(name, position) for position in self.in_own_unit(name)}
+
+    def sex(self) -> None:
+        parts = {}
+        for position in self.in_own_unit("sex"):
+            # H can only be homme beside F, and ME mume beside KE.
+            pair = frozenset(map(fold, self.plan.sample(position))) & {"h", "f", "m", "ke", "me"}
+            male = {"h": "male"} if pair == {"h", "f"} else {"me": "male"} if pair == {"ke", "me"} else None
+            parts[position] = self.plan.column("sex", position, values=male)
+        self.add("sex", parts)
+
+    def age(self) -> None:
+        stated, births = self.plain("age"), list(self.found["birth_date"])
+        births = births if self.plan.birth_date is None else [self.plan.birth_date]
+        if not self.plan.wants("age"):
+            return
+        if len(stated) == len(births) == 1:
+            # The date only fills gaps, so an unclear one is no reason to refuse the file.
+            faults = self.plan.faults.copy()
+            parts = [*stated.values(), self.plan.age_from_birth(births[0])]
+            self.plan.faults = faults
+            self.plan.add("age", combined(lambda age, born: born if is_absent(age) else age, parts, "the first given"))
+        else:
+            self.add("age", stated or {position: self.plan.age_from_birth(position) for position in births})
+
+    def vital(self, name: str) -> None:
+        readings = {n: (meaning.repeat, self.plan.column(name, n)) for n, meaning in self.in_own_unit(name).items()}
+        if not readings and name != "pulse":
+            for position, meaning in self.in_own_unit("pressure").items():
+                cells = self.plan.sample(position)
+                if not cells or any("/" in cell for cell in cells):
+                    readings[position] = meaning.repeat, self.plan.column(name, position, then=pressure_part(name))
+        repeats = [repeat for repeat, _ in readings.values()]
+        if 2 in repeats and 1 not in repeats:  # sbp and sbp2 are the first and second readings
+            repeats = [repeat or 1 for repeat in repeats]
+        if repeats and all(repeats) and len(set(repeats)) == len(repeats):
+            ordered = sorted(readings.values(), key=lambda reading: reading[0])
+            self.plan.add(name, one_answer(name, [recipe for _, recipe in ordered]))
+        else:  # a column with no number beside numbered ones is the survey's own summary of them
+            summaries = {n: recipe for n, (repeat, recipe) in readings.items() if not repeat}
+            self.add(name, summaries or {n: recipe for n, (_, recipe) in readings.items()})
+
+    def _cells_have_units(self, position: int) -> bool:
+        with_digits = [cell for cell in self.plan.sample(position) if any(map(str.isdigit, cell))]
+        return 2 * sum(split_unit(cell)[1] is not None for cell in with_digits) > len(with_digits)
+
+    def _mostly_outside(self, name: str, position: int) -> bool:
+        numbers = [cell for cell in self.plan.sample(position) if parse_number(cell)]
+        return 2 * sum(usable_value(FIELD[name], cell) is None for cell in numbers) > len(numbers)
+
+    def measure(self, quantity: str, name: str) -> None:
+        if not self.plan.wants(name):
+            return
+        units = {position: meaning.unit for position, meaning in self.found[quantity].items()}
+        parts = {}
+        for position, unit in ({n: unit for n, unit in units.items() if unit} or units).items():
+            if unit not in FACTORS[name]:
+                if self._cells_have_units(position) or not self.plan.sample(position):
+                    unit = UNIT_IN_CELL
+                elif quantity == "height" and not unit and not self._mostly_outside(name, position):
+                    unit = "cm"  # a height in any other unit falls outside the valid range
+                else:
+                    names = " or ".join(f"{quantity}_{known}" for known in FACTORS[name] if known != "mm")
+                    self.refuse(position, f"does not give a clear unit. Rename it {names}, or use a --map file.")
+                    continue
+            recipe = self.plan.column(name, position, unit)
+            how = "unit from each cell" if unit == UNIT_IN_CELL else f"in {unit}"
+            parts[position] = Recipe(recipe.columns, recipe.read, "" if units[position] == FIELD[name].unit else how)
+        self.add(name, parts)
+
+    def hba1c(self) -> None:
+        parts: dict[str, dict[int, Recipe]] = defaultdict(dict)
+        for position, meaning in self.found["hba1c"].items():
+            # Read as %, a value in mmol/mol is unusable or too high, never reassuring.
+            name = f"hba1c_{meaning.unit or 'pct'}"
+            if name not in FIELD or (not meaning.unit and self._mostly_outside(name, position)):
+                self.refuse(position, "does not give a clear unit. Rename it hba1c_pct or hba1c_mmolmol.")
+            else:
+                parts[name][position] = self.plan.column(name, position)
+        for name, recipes in parts.items():
+            self.add(name, recipes)
+
+    def _only(self, quantity: str) -> int | None:
+        return next(iter(self.found[quantity])) if len(self.found[quantity]) == 1 else None
+
+    def _unit_conditions(self, position: int, meaning: Meaning) -> dict[str, Conditions]:
+        if meaning.unit:
+            return {meaning.unit: {}} if meaning.unit in _GLUCOSE_FIELD_UNIT else {}
+        if (column := self._only("glucose_unit")) is not None:
+            return {unit: {column: partial(_says, unit_named, unit)} for unit in GLUCOSE_UNITS}
+        if self.glucose_unit:
+            return {self.glucose_unit: {}}
+        if self._cells_have_units(position):
+            return {unit: {position: partial(_says, _unit_in_cell, unit)} for unit in GLUCOSE_UNITS}
+        return {}
+
+    def _state_conditions(self, meaning: Meaning) -> dict[str, Conditions]:
+        if meaning.quantity in GLUCOSE_TESTS:
+            return {meaning.quantity: {}}
+        column = self._only("glucose_state")
+        if column is None or not all(map(_state_named, self.plan.sample(column)[:20])):
+            return {}
+        return {test: {column: partial(_says, _state_named, test)} for test in GLUCOSE_TESTS}
+
+    def glucose(self) -> None:
+        parts: dict[str, dict[int, Recipe]] = defaultdict(dict)
+        columns = {n: meaning for quantity in GLUCOSE_TESTS for n, meaning in self.found[quantity].items()}
+        for position, meaning in (columns | self.found["glucose"]).items():
+            units, states = self._unit_conditions(position, meaning), self._state_conditions(meaning)
+            if not states:
+                self.refuse(
+                    position,
+                    "does not say whether the person had fasted. Rename it fasting_glucose_mmol, random_glucose_mmol "
+                    "or the same with _mgdl, or add a yes / no column named fasted, or ignore it in a --map file.",
+                )
+            elif not units:
+                self.refuse(position, "does not give its unit. Add --glucose-unit mmol or --glucose-unit mgdl.")
+            routes = [
+                (name, self.plan.column(name, position, unit), {**state_conditions, **unit_conditions})
+                for test, state_conditions in states.items()
+                for unit, unit_conditions in units.items()
+                for name in [f"{test}_{_GLUCOSE_FIELD_UNIT[unit]}"]
+            ]
+            for name, recipe in routed(routes).items():
+                parts[name][position] = recipe
+        for name, recipes in parts.items():
+            self.add(name, recipes)
+
+
+def add_by_headers(plan: Plan, glucose_unit: str | None) -> None:
+    if plan.is_research:  # its fields are known by their names alone
+        for name in filter(plan.wants, plan.fields):
+            if (position := plan.find(name)) is not None:
+                plan.add(name, plan.column(name, position))
+        return
+
+    recogniser = _Recogniser(plan, glucose_unit)
+    for name in (*RECORD_COLUMNS, "bmi", *(name for name in FIELD if FIELD[name].kind == "yes_no")):
+        recogniser.add(name, recogniser.plain(name))
+    recogniser.age()
+    recogniser.sex()
+    for name in ("sbp", "dbp", "pulse"):
+        recogniser.vital(name)
+    for quantity, name in _MEASURE_FIELD.items():
+        recogniser.measure(quantity, name)
+    if not plan.fields.keys().isdisjoint(BLOOD):
+        recogniser.hba1c()
+        recogniser.glucose()
+    if "seen_model" in plan.recipes:
+        plan.working = {position for position in plan.free_columns() if is_working_column(plan.table.header[position])}
+        plan.set_aside |= plan.working

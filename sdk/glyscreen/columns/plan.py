@@ -1,0 +1,179 @@
+"""A plan says which columns give each field, and how. A map, a preset and the headers each add to it in turn."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
+
+from glyscreen.columns import dates
+from glyscreen.columns.cells import CACHED_TEXTS, Read, mean_reading, reader, recoder, unusable
+from glyscreen.columns.spellings import PRESSURES_AND_PULSE, endings, key, legend_of
+from glyscreen.columns.visits import choose_answer
+from glyscreen.decision.answers import is_absent
+from glyscreen.decision.coding import Field
+from glyscreen.decision.fields import BLOOD, FIELD
+from glyscreen.errors import GlyscreenError
+from glyscreen.files.block import Block, Column
+from glyscreen.files.table import Table
+from glyscreen.history.records import RECORD_COLUMNS
+
+Conditions = Mapping[int, Callable[[str], bool]]
+"""For each of some columns, what its cell must satisfy."""
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """`read` takes what `parts` give, or else a row's cell in the one column, and gives text for one field.
+
+    Without `read`, that cell is the text.
+    """
+
+    columns: tuple[int, ...]
+    read: Read | None = None
+    how: str = ""
+    parts: tuple["Recipe", ...] = ()
+
+    def of_row(self, row: Sequence[str]) -> str:
+        cells = [part.of_row(row) for part in self.parts] or [row[self.columns[0]]]
+        return self.read(*cells) if self.read else cells[0]
+
+    def of_block(self, block: Block) -> Column:
+        columns = [part.of_block(block) for part in self.parts] or [block.column(self.columns[0])]
+        return Column.computed(self.read, columns) if self.read else columns[0]
+
+
+def combined(function: Read, parts: Sequence[Recipe], how: str) -> Recipe:
+    """`function` of what the parts give."""
+    columns = tuple(dict.fromkeys(position for part in parts for position in part.columns))
+    return Recipe(columns, function, how, tuple(parts))
+
+
+def one_answer(name: str, parts: Sequence[Recipe]) -> Recipe:
+    """Several columns that the user, or our own form, gives for one field."""
+    if len(parts) == 1:
+        return parts[0]
+    if name in PRESSURES_AND_PULSE:
+        return combined(partial(mean_reading, name), parts, "mean")
+    return combined(partial(choose_answer, name), parts, "combined")
+
+
+def routed(routes: Sequence[tuple[str, Recipe, Conditions]]) -> dict[str, Recipe]:
+    """Send each cell of one column to the field whose conditions its row meets.
+
+    A cell that meets none becomes an unusable answer of the first field, so no reading is dropped unseen.
+    """
+    deciders = list(dict.fromkeys(position for _, _, conditions in routes for position in conditions))
+
+    def read(own: int, cell: str, *deciding: str) -> str:
+        if is_absent(cell):
+            return ""
+        row = dict(zip(deciders, deciding, strict=True))
+        met = [all(test(row[n]) for n, test in conditions.items()) for _, _, conditions in routes]
+        return cell if met[own] else unusable(cell, "kind or unit not known") if own == 0 and not any(met) else ""
+
+    others = [Recipe((position,)) for position in deciders]
+    return {
+        name: combined(partial(read, number), [recipe, *others], "where it applies") if deciders else recipe
+        for number, (name, recipe, _) in enumerate(routes)
+    }
+
+
+class Plan:
+    def __init__(self, table: Table, fields: Iterable[Field], missing: Iterable[str] = ()) -> None:
+        self.table = table
+        self.fields = {field.name: field for field in fields}
+        self.is_research = any(FIELD.get(name) != field for name, field in self.fields.items())
+        self.recipes: dict[str, Recipe] = {}
+        self.set_aside: set[int] = set()
+        """Columns that the user or a preset has said to ignore."""
+        self.faults: list[str] = []
+        """Each is a cause and its cure. Any one stops the reading."""
+        self.warnings: list[str] = []
+        self.watched: dict[int, tuple[Callable[[Iterable[str]], bool], str]] = {}
+        """Unused columns that may yet turn out to hold answers: how their cells would show it, and the fault."""
+        self.working: set[int] = set()
+        """Our own form's notes and intermediate steps, too many to list."""
+        self.contested: set[str] = set()
+        self.uncoded: set[str] = set()
+        """Fields whose column holds codes that nothing explains."""
+        self.birth_date: int | None = None
+        self.date_order: str | None = None
+        self._missing = dict.fromkeys(missing, "")
+
+    def wants(self, name: str) -> bool:
+        return name not in self.recipes and (name in self.fields or name in RECORD_COLUMNS)
+
+    def add(self, name: str, recipe: Recipe) -> None:
+        if name in BLOOD and name in self.recipes:
+            self.refuse_rivals(name, self.recipes[name].columns[0], recipe.columns[0])
+        elif self.wants(name):
+            read = recipe.read and lru_cache(maxsize=CACHED_TEXTS)(recipe.read)
+            self.recipes[name] = replace(recipe, read=read)
+
+    def refuse_rivals(self, name: str, *positions: int) -> None:
+        self.faults.append(f"{self.title(*positions)} could each be {name}. Rename one, or choose in a --map file.")
+        self.set_aside.update(positions)
+        self.contested.add(name)
+
+    def free_columns(self) -> list[int]:
+        taken = self.set_aside.union(*(recipe.columns for recipe in self.recipes.values()))
+        return [position for position in range(len(self.table.header)) if position not in taken]
+
+    def title(self, *positions: int) -> str:
+        return " and ".join(repr(" ".join(self.table.header[position].split())[:100]) for position in positions)
+
+    def find_all(self, name: str) -> list[int]:
+        """The columns of this name: exactly, or else but for case and punctuation, or else but for group prefixes."""
+        wanted = key(name)
+        tests: list[Callable[[str], bool]] = [
+            lambda header: header == name,
+            lambda header: bool(wanted) and key(header) == wanted,
+            lambda header: bool(wanted) and wanted in map(key, endings(header)),
+        ]
+        matches = ([position for position, header in enumerate(self.table.header) if test(header)] for test in tests)
+        return next(filter(None, matches), [])
+
+    def find(self, name: str) -> int | None:
+        found = self.find_all(name)
+        if len(found) > 1:
+            raise GlyscreenError(f"{self.table.name}: {name!r} could be {self.title(*found)}. Rename one of them.")
+        return found[0] if found else None
+
+    def sample(self, recipe: Recipe | int) -> list[str]:
+        """The answers in the first rows, without the blanks."""
+        recipe = Recipe((recipe,), recoder(self._missing, None)) if isinstance(recipe, int) else recipe
+        texts = [recipe.of_row(row) for row in self.table.preview]
+        absent = set(filter(is_absent, set(texts)))
+        return [text for text in texts if text not in absent]
+
+    def column(
+        self,
+        name: str,
+        position: int,
+        unit: str = "",
+        values: Mapping[str, str] | None = None,
+        then: Read | None = None,
+    ) -> Recipe:
+        """Read one column for `name`: first the file's own codes, then `then` or the field's usual reader."""
+        codes = {**legend_of(self.table.header[position]), **self._missing} if name in self.fields else {}
+        read = recoder({**codes, **(values or {})}, then or reader(self.fields.get(name, name), unit))
+        return Recipe((position,), read)
+
+    def age_from_birth(self, position: int) -> Recipe:
+        seen = self.recipes.get("recorded_at")
+        columns = (position, *(seen.columns[:1] if seen else ()))
+        header = key(self.table.header[position])
+        stated = "day-first" if "ddmm" in header else "month-first" if "mmddy" in header else None
+        stated = None if "yymmdd" in header else stated
+        order = self.date_order or stated or dates.order_shown(cell for n in columns for cell in self.sample(n))
+        for row in self.table.preview if order is None else []:
+            cells = [row[n] for n in columns]
+            ages = [dates.possible_ages(either, *cells) for either in dates.ORDERS]
+            if all(ages) and ages[0] != ages[1]:
+                self.faults.append(
+                    f"{cells[0]!r} in {self.title(position)} could have its day or its month first. In a --map "
+                    'file, write dates = "day-first" or dates = "month-first".'
+                )
+                break
+        read = partial(dates.age_from_birth, order)
+        parts = [self.column("age", position), *(Recipe((n,)) for n in columns[1:])]
+        return combined(read, parts, "from the date of birth" + ("" if seen else ", as of today"))

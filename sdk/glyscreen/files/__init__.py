@@ -1,0 +1,1 @@
+"""Files to text cells and back. What the cells mean is the business of `glyscreen.columns`."""

@@ -1,0 +1,108 @@
+"""A few thousand rows at a time, with each column's distinct texts listed once so that each is parsed once."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from glyscreen.errors import GlyscreenError
+from glyscreen.files import limits
+from glyscreen.files.quoting import csv_cells
+
+CELLS_PER_BLOCK = 50_000
+# A line of JSON Lines that is not an object becomes a row with its text in this column.
+DAMAGED = "damaged_line"
+
+
+@dataclass(frozen=True)
+class Column:
+    """Row `n` holds `texts[index[n]]`."""
+
+    texts: list[str]
+    index: NDArray[np.intp]
+
+    @classmethod
+    def of(cls, cells: Sequence[str]) -> Self:
+        place = {text: number for number, text in enumerate(dict.fromkeys(cells))}
+        return cls(list(place), np.fromiter(map(place.__getitem__, cells), np.intp, len(cells)))
+
+    @classmethod
+    def computed(cls, function: Callable[..., str], columns: Sequence["Column"]) -> Self:
+        """`function` of each row's cells in `columns`, called once for each combination that occurs."""
+        first, *others = columns
+        if not others:
+            return cls(list(map(function, first.texts)), first.index)
+        index = first.index
+        for other in others:
+            pairs = index.astype(np.int64) * len(other.texts) + other.index
+            _, examples, index = np.unique(pairs, return_index=True, return_inverse=True)
+        return cls(list(map(function, *(column.cells()[examples] for column in columns))), index)
+
+    def cells(self) -> NDArray[np.object_]:
+        return np.array(self.texts, dtype=object)[self.index]
+
+
+class Block(ABC):
+    """Rows that are all as wide as the header."""
+
+    ragged: Mapping[int, int]
+    """For each row that the file held with too many or too few cells, how many more it had than the header."""
+
+    @abstractmethod
+    def __len__(self) -> int: ...
+
+    @abstractmethod
+    def rows(self) -> Sequence[Sequence[str]]: ...
+
+    @abstractmethod
+    def column(self, position: int) -> Column: ...
+
+    @abstractmethod
+    def csv_lines(self, separator: str) -> Iterable[bytes]:
+        """Each row as CSV in UTF-8, safe from formulas and without a line end."""
+
+
+class RowBlock(Block):
+    def __init__(self, rows: Sequence[Sequence[str]], ragged: Mapping[int, int] | None = None) -> None:
+        self._rows = rows
+        self.ragged = ragged or {}
+
+    @cached_property
+    def _columns(self) -> list[tuple[str, ...]]:
+        return list(zip(*self._rows, strict=True))
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def rows(self) -> Sequence[Sequence[str]]:
+        return self._rows
+
+    def column(self, position: int) -> Column:
+        return Column.of(self._columns[position])
+
+    def csv_lines(self, separator: str) -> Iterable[bytes]:
+        rows = zip(*(csv_cells(cells, separator) for cells in self._columns), strict=True)
+        return map(str.encode, map(separator.join, rows))
+
+
+def is_blank(row: Sequence[str]) -> bool:
+    return not any(map(str.strip, row))
+
+
+def check_cells(row: Sequence[str]) -> None:
+    if len("".join(row)) > limits.CELL_CHARACTERS and len(longest := max(row, key=len)) > limits.CELL_CHARACTERS:
+        raise GlyscreenError(
+            f"the cell that starts {longest[:30]!r} is longer than the limit of {limits.CELL_CHARACTERS:,} "
+            "characters. Shorten it or remove its column."
+        )
+
+
+def in_batches(rows: Iterable[Sequence[str]], width: int) -> Iterator[list[Sequence[str]]]:
+    remaining = iter(rows)
+    while batch := list(islice(remaining, CELLS_PER_BLOCK // max(width, 1) + 1)):
+        yield batch

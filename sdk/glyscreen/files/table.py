@@ -1,0 +1,107 @@
+"""What every kind of file is read into, and how its header is found among titles and notes."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from glyscreen.errors import GlyscreenError
+from glyscreen.files import limits
+from glyscreen.files.block import Block, RowBlock, check_cells, in_batches, is_blank
+
+HEADER_WITHIN_ROWS = 40
+PREVIEW_ROWS = 500
+
+Row = Sequence[str]
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What a caller who knows the subject can say about where the header is."""
+
+    known_names: Callable[[Row], int] = lambda row: 0
+    """How many of a row's cells are column names that the caller knows."""
+    second_header: Callable[[Row, Row], list[str] | None] = lambda header, row: None
+    """The header completed by the row below it, such as one of units, or None if that row is data."""
+    sheet: str | None = None
+
+
+@dataclass(frozen=True)
+class Heading:
+    names: list[str]
+    rows: int
+    """The rows that it takes, with all above it."""
+    known_names: int
+    titles: int
+
+
+def find_heading(rows: Sequence[Row], hints: Hints) -> Heading | None:
+    """The row with the most known names, or else the first that is about as full as those below it."""
+    top = rows[:HEADER_WITHIN_ROWS]
+    filled = [sum(bool(cell.strip()) for cell in row) for row in top]
+    if not any(filled):
+        return None
+    known = [hints.known_names(row) for row in top]
+    at = known.index(max(known)) if any(known) else next(n for n, count in enumerate(filled) if 2 * count > max(filled))
+    names = list(top[at])
+    if at and filled[at - 1] > 1 and len(top[at - 1]) == len(names):
+        # A name in a cell merged over two rows is stored in the upper one.
+        names = [name if name.strip() else above for name, above in zip(names, top[at - 1], strict=True)]
+    completed = hints.second_header(names, rows[at + 1]) if at + 1 < len(rows) else None
+    return Heading(completed or names, at + (2 if completed else 1), known[at], sum(map(bool, filled[:at])))
+
+
+class Table(ABC):
+    """A header and rows of text. Rows with nothing in them are left out."""
+
+    def __init__(self, name: str, heading: Heading | None, first_rows: Sequence[Row]) -> None:
+        if heading is None:
+            raise GlyscreenError(f"{name} is empty. It needs a row of column names, then a row for each person.")
+        if len(heading.names) > limits.COLUMNS:
+            raise GlyscreenError(f"{name} has more than the limit of {limits.COLUMNS:,} columns. Remove some.")
+        self.name = name
+        self.header = heading.names
+        self.preview = [row for row in first_rows[heading.rows :] if len(row) >= len(self.header) and not is_blank(row)]
+        """The first few hundred whole rows."""
+        self.omits_last_blanks = False
+        self.notes = [f"Skipped {heading.titles} row(s) above the column names."] if heading.titles else []
+
+    @abstractmethod
+    def blocks(self) -> Iterator[Block]:
+        """The rows from the first. To go through them more than once, call `keep` beforehand."""
+
+    @abstractmethod
+    def share_read(self) -> float | None:
+        """How far `blocks` has come, from 0 to 1, if that is known."""
+
+    def keep(self) -> None:  # noqa: B027
+        """Let `blocks` start again, even on a pipe."""
+
+    def rows(self) -> Iterator[list[str]]:
+        for block in self.blocks():
+            yield from map(list, block.rows())
+
+
+class LoadedTable(Table):
+    """A table that a library holds in memory. `all_rows` gives its `height` rows, the heading included."""
+
+    def __init__(
+        self, name: str, heading: Heading | None, all_rows: Callable[[], Iterable[Row]], height: int, first: list[Row]
+    ) -> None:
+        super().__init__(name, heading, first)
+        self._heading_rows = heading.rows if heading else 0
+        self._all_rows = all_rows
+        self._height = height
+        self._read = 0
+
+    def blocks(self) -> Iterator[Block]:
+        self._read = 0
+        for batch in in_batches(self._all_rows(), len(self.header)):
+            rows = [row for row in batch[max(self._heading_rows - self._read, 0) :] if not is_blank(row)]
+            self._read += len(batch)
+            for row in rows:
+                check_cells(row)
+            if rows:
+                yield RowBlock(rows)
+
+    def share_read(self) -> float:
+        return self._read / self._height

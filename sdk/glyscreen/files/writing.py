@@ -1,0 +1,121 @@
+"""Write CSV, TSV, XLSX or JSON Lines, by the file's suffix. A file is replaced only once it is whole."""
+
+import codecs
+import os
+import sys
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from glyscreen.errors import GlyscreenError
+from glyscreen.files.atomic import replacing
+from glyscreen.files.block import Block, RowBlock, in_batches
+from glyscreen.files.quoting import csv_line_ends
+
+Further = Sequence[NDArray[np.bytes_]]
+Write = Callable[[Block, Further], None]
+"""Writes a block's rows, each followed by its cell in each of the further columns, which are in UTF-8."""
+
+_NOT_WRITTEN = (".xls", ".xlsm", ".ods", ".json", ".dta", ".sav", ".parquet", ".html", ".pdf", ".zip", ".gz")
+
+
+def distinct_names(names: Sequence[str], taken: Iterable[str] = ()) -> list[str]:
+    """`names`, with a number after each that repeats an earlier one or one of `taken`."""
+    given, reserved, count = set(taken), set(names), dict.fromkeys(names, 1)
+    distinct = []
+    for name in names:
+        candidate = name
+        while candidate in given or (candidate != name and candidate in reserved):
+            count[name] += 1
+            candidate = f"{name}_{count[name]}"
+        given.add(candidate)
+        distinct.append(candidate)
+    return distinct
+
+
+def standard_output() -> BinaryIO:
+    if sys.stdout is None:
+        raise GlyscreenError("standard output is closed. Name a file with -o.")
+    sys.stdout.flush()
+    return sys.stdout.buffer
+
+
+def joined_rows(block: Block, further: Further) -> Iterator[list[str]]:
+    return ([*row, *map(bytes.decode, more)] for row, *more in zip(block.rows(), *further, strict=True))
+
+
+@contextmanager
+def _csv_writer(file: BinaryIO, header: Sequence[str], separator: str) -> Iterator[Write]:
+    def write(block: Block, further: Further) -> None:
+        halves = [b""] * (2 * len(block))
+        halves[::2] = block.csv_lines(separator)
+        halves[1::2] = csv_line_ends(further, len(block), separator)
+        # An unbuffered standard output may take only a part at a time.
+        data = memoryview(b"".join(halves))
+        while data:
+            data = data[file.write(data) :]
+
+    write(RowBlock([header]), [])
+    yield write
+    file.flush()
+
+
+@contextmanager
+def _json_writer(file: BinaryIO, header: Sequence[str], numbers: Collection[str]) -> Iterator[Write]:
+    import json
+
+    keys = distinct_names(header)
+    encode = json.JSONEncoder(ensure_ascii=False).encode
+
+    def write(block: Block, further: Further) -> None:
+        for row in joined_rows(block, further):
+            entry: dict[str, str | float | None] = dict(zip(keys, row, strict=True))
+            for name in numbers:
+                entry[name] = float(text) if (text := entry[name]) else None
+            file.write(f"{encode(entry)}\n".encode())
+
+    yield write
+
+
+@contextmanager
+def open_writer(
+    path: str | os.PathLike[str] | None, header: Sequence[str], numbers: Collection[str] = ()
+) -> Iterator[Write]:
+    """`numbers` names the columns that are numbers or blank, for the formats that tell numbers from text."""
+    if path is None or os.fspath(path) == "-":
+        with _csv_writer(standard_output(), header, ",") as write:
+            yield write
+        return
+    suffix = Path(path).suffix.lower()
+    if suffix in _NOT_WRITTEN:
+        raise GlyscreenError(f"cannot write a {suffix} file. End the name with .csv, .tsv, .xlsx or .jsonl.")
+    with replacing(path) as file:
+        writer: AbstractContextManager[Write]
+        if suffix == ".xlsx":
+            from glyscreen.files.xlsx import xlsx_writer
+
+            writer = xlsx_writer(file, header, numbers)
+        elif suffix in (".jsonl", ".ndjson"):
+            writer = _json_writer(file, header, numbers)
+        else:
+            if file.seekable():
+                file.write(codecs.BOM_UTF8)  # without it, Excel shows UTF-8 as the local code page
+            writer = _csv_writer(file, header, "\t" if suffix == ".tsv" else ",")
+        with writer as write:
+            yield write
+
+
+def write_table(
+    path: str | os.PathLike[str] | None,
+    header: Sequence[str],
+    rows: Iterable[Sequence[str]],
+    numbers: Collection[str] = (),
+) -> None:
+    """Write rows of text. With no path, write CSV on standard output."""
+    with open_writer(path, header, numbers) as write:
+        for batch in in_batches(rows, len(header)):
+            write(RowBlock(batch), [])

@@ -1,0 +1,1 @@
+"""What to ask next, and the terminal's way of asking."""

@@ -1,0 +1,99 @@
+"""Run a model with the best engine that works here: LiteRT, its predecessor tflite-runtime, or NumPy."""
+
+import contextlib
+import importlib
+import io
+import os
+import threading
+from functools import cached_property
+from types import ModuleType
+from typing import Any, Protocol
+
+import numpy as np
+
+from glyscreen.errors import GlyscreenError
+from glyscreen.model.file import Model
+from glyscreen.model.program.evaluate import evaluate
+from glyscreen.model.program.network import Floats
+
+INTERPRETERS = {"litert": "ai_edge_litert", "tflite-runtime": "tflite_runtime"}
+ENGINES = (*INTERPRETERS, "numpy")
+BLOCK_ROWS = 512  # small enough for the graph's tensors to stay in the processor's cache
+
+
+class Engine(Protocol):
+    name: str
+
+    def run(self, inputs: Floats) -> Floats:
+        """Map [people, model.inputs] to [people, model.outputs]."""
+
+
+class NumpyEngine:
+    name = "numpy"
+
+    def __init__(self, model: Model) -> None:
+        self._program = model.program.only(model.outputs)
+        self._settings = model.settings
+
+    def run(self, inputs: Floats) -> Floats:
+        return evaluate(self._program, inputs, self._settings)
+
+
+class _SizedInterpreter:
+    def __init__(self, module: ModuleType, model: Model, rows: int) -> None:
+        # XNNPACK gains nothing on so small a graph, is slow to set up, and prints a notice that users should not see.
+        plain_kernels = module.OpResolverType.BUILTIN_WITHOUT_DEFAULT_DELEGATES
+        interpreter = module.Interpreter(model_content=model.graph, experimental_op_resolver_type=plain_kernels)
+        source, result = interpreter.get_input_details()[0]["index"], interpreter.get_output_details()[0]["index"]
+        interpreter.resize_tensor_input(source, [rows, len(model.inputs)])
+        interpreter.allocate_tensors()
+        self._invoke = interpreter.invoke
+        self._input, self._output = interpreter.tensor(source), interpreter.tensor(result)
+        self._input()[:] = 0
+
+    def run(self, inputs: Floats, outputs: Floats) -> None:
+        self._input()[: len(inputs)] = inputs
+        self._invoke()
+        outputs[:] = self._output()[: len(inputs)]
+
+
+class InterpreterEngine:
+    def __init__(self, name: str, model: Model) -> None:
+        self.name = name
+        self._model = model
+        self._module: Any = importlib.import_module(f"{INTERPRETERS[name]}.interpreter")
+        self._lock = threading.Lock()  # an interpreter has one set of buffers
+        self._one = _SizedInterpreter(self._module, model, 1)
+        self.run(np.zeros((1, len(model.inputs))))  # a broken install fails here, not in front of a patient
+
+    @cached_property
+    def _block(self) -> _SizedInterpreter:
+        return _SizedInterpreter(self._module, self._model, BLOCK_ROWS)
+
+    def run(self, inputs: Floats) -> Floats:
+        outputs = np.empty((len(inputs), len(self._model.outputs)), np.float32)
+        interpreter, step = (self._one, 1) if len(inputs) < BLOCK_ROWS // 16 else (self._block, BLOCK_ROWS)
+        with self._lock:
+            for start in range(0, len(inputs), step):
+                interpreter.run(inputs[start : start + step], outputs[start : start + step])
+        return outputs
+
+
+def start_engine(model: Model, wanted: str | None = None) -> tuple[Engine, str]:
+    """The first engine that works, or the one asked for (also through GLYSCREEN_ENGINE), and why it was chosen."""
+    wanted = wanted or os.environ.get("GLYSCREEN_ENGINE")
+    if wanted and wanted not in ENGINES:
+        raise GlyscreenError(f"there is no engine called {wanted}. Choose from: {', '.join(ENGINES)}.")
+    faults: list[str] = []
+    for name, package in INTERPRETERS.items():
+        if wanted and wanted != name:
+            continue
+        try:
+            with contextlib.redirect_stderr(io.StringIO()):  # a mismatched NumPy prints a page before it fails
+                return InterpreterEngine(name, model), "asked for" if wanted else "; ".join(faults) or "first choice"
+        except Exception as error:  # a broken native library can raise anything
+            absent = isinstance(error, ModuleNotFoundError) and error.name == package
+            faults.append(f"{name} is not installed" if absent else f"{name} is installed but fails: {error!r}")
+    if wanted and faults:
+        raise GlyscreenError(faults[0])
+    return NumpyEngine(model), "; ".join(faults) or "asked for"

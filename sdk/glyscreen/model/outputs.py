@@ -1,0 +1,121 @@
+"""Read a model's output columns: as one person's result, or as batch's text for many people at once."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import compress
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from glyscreen.model.program.network import Floats
+from glyscreen.result import Action, Band, Explanation, Result
+
+ACTIONS, BANDS = tuple(Action), tuple(Band)
+RISK_DECIMALS = 6
+Texts = NDArray[np.bytes_]
+
+
+class Layout:
+    """Where each output stands. The columns of a group, such as `reason.<code>`, are next to each other."""
+
+    def __init__(self, outputs: Sequence[str]) -> None:
+        self.column = {name: index for index, name in enumerate(outputs)}
+        self.codes: dict[str, list[str]] = {}
+        self.span: dict[str, slice] = {}
+        for index, name in enumerate(outputs):
+            group, dot, code = name.partition(".")
+            if dot:
+                self.codes.setdefault(group, []).append(code)
+                self.span[group] = slice(index + 1 - len(self.codes[group]), index + 1)
+
+    def result(self, row: list[float], explain: Callable[[], Explanation]) -> Result:
+        column = self.column
+
+        def raised(group: str) -> tuple[str, ...]:
+            return tuple(compress(self.codes[group], row[self.span[group]]))
+
+        def risk(name: str) -> float | None:
+            return row[column[name]] if name in column and row[column[name]] >= 0 else None
+
+        if "action" not in column:
+            classes = self.codes["probability"]
+            return Result(
+                risk=risk("risk"),
+                problems=raised("problem"),
+                prediction=classes[int(row[column["prediction"]])],
+                probabilities=dict(zip(classes, row[self.span["probability"]], strict=True)),
+            )
+        band = int(row[column["band"]])
+        return Result(
+            action=ACTIONS[int(row[column["action"]])],
+            risk=risk("risk"),
+            test_due=bool(row[column["test_due"]]),
+            reasons=raised("reason"),
+            problems=raised("problem"),
+            band=BANDS[band] if band >= 0 else None,
+            missed_risk=risk("missed_risk"),
+            future_risk=risk("future_risk"),
+            first_steps=raised("first"),
+            advice=raised("advice"),
+            explain=explain,
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Decisions:
+    """Many people's outputs. `decisions["risk"]` is one column as numbers, with -1 where it does not apply."""
+
+    layout: Layout
+    values: Floats
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __getitem__(self, output: str) -> Floats:
+        return self.values[:, self.layout.column[output]]
+
+    def text(self) -> dict[str, Texts]:
+        """Batch's output columns, in order, as UTF-8. Codes in one cell are separated by spaces."""
+        if "action" not in self.layout.column:
+            classes = self.layout.codes["probability"]
+            return {
+                "prediction": self._chosen("prediction", classes),
+                **({"risk": _decimals(self["risk"])} if "risk" in self.layout.column else {}),
+                **{f"probability_{name}": _decimals(self[f"probability.{name}"]) for name in classes},
+                "problems": self._raised("problem"),
+            }
+        return {
+            "action": self._chosen("action", ACTIONS),
+            "risk": _decimals(self["risk"]),
+            "test_due": self._chosen("test_due", ("no", "yes")),
+            "reasons": self._raised("reason"),
+            "problems": self._raised("problem"),
+            "band": self._chosen("band", (*BANDS, "")),  # -1 picks the last
+            "missed_risk": _decimals(self["missed_risk"]),
+            "future_risk": _decimals(self["future_risk"]),
+        }
+
+    def _chosen(self, output: str, names: Sequence[str]) -> Texts:
+        return np.array([name.encode() for name in names])[self[output].astype(np.intp)]
+
+    def _raised(self, group: str) -> Texts:
+        """Few patterns of codes occur, so each is spelt out once."""
+        flags = self.values[:, self.layout.span[group]] > 0
+        packed: NDArray[Any] = np.packbits(np.pad(flags, ((0, 0), (0, -flags.shape[1] % 64))), axis=1)
+        keys = np.ascontiguousarray(packed).view(np.uint64 if packed.shape[1] == 8 else f"S{packed.shape[1]}")
+        _, examples, pattern = np.unique(keys.ravel(), return_index=True, return_inverse=True)
+        spelt = [" ".join(compress(self.layout.codes[group], row)).encode() for row in flags[examples].tolist()]
+        return np.array(spelt, np.bytes_)[pattern]
+
+
+def _decimals(probabilities: Floats) -> Texts:
+    """Each as 0.123456, or empty if negative. NumPy's own formatting is many times slower."""
+    remaining = np.rint(probabilities.astype(np.float64) * 10**RISK_DECIMALS).astype(np.int32)
+    characters = np.full((len(remaining), RISK_DECIMALS + 2), ord("."), np.uint8)
+    for place in (*range(RISK_DECIMALS + 1, 1, -1), 0):
+        tens = remaining // 10
+        characters[:, place] = remaining - tens * 10 + ord("0")
+        remaining = tens
+    characters[probabilities < 0] = 0
+    return characters.view(f"S{RISK_DECIMALS + 2}").ravel()

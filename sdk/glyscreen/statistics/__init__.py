@@ -1,0 +1,1 @@
+"""Ranking, sampling and estimates, with NumPy alone."""
