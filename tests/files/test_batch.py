@@ -191,7 +191,7 @@ def test_a_closed_pipe_ends_quietly(start):
 def test_memory_does_not_grow_with_the_file(tmp_path):
     script = (
         "import sys; from glyscreen import Screener; from glyscreen.batch import screen_file;"
-        "from glyscreen.columns import ReadOptions;"
+        "from glyscreen.columns.options import ReadOptions;"
         "screen_file(sys.argv[1], '/dev/null', Screener(), ReadOptions(), len);"
         "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
     )

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from glyscreen.errors import GlyscreenError
 from glyscreen.files import limits, source
 from glyscreen.files.block import RowBlock, is_blank
-from glyscreen.files.delimited import Dialect
+from glyscreen.files.delimited import Delimiting
 from glyscreen.files.reading import open_table
 from glyscreen.files.regular import split_regular
 from glyscreen.files.writing import write_table
@@ -92,7 +92,7 @@ def test_the_fast_splitter_agrees_with_the_csv_module(rows, separator, written, 
 @given(st.text('a,,"" \n', max_size=14))
 def test_the_fast_splitter_takes_nothing_that_the_careful_one_reads_otherwise(text):
     if block := split_regular(f"{text}\n".encode(), ",", 2):
-        rows = [row for row, _ in Dialect(",").split(f"{text}\n".splitlines(keepends=True), 2)]
+        rows = [row for row, _ in Delimiting(",").split(f"{text}\n".splitlines(keepends=True), 2)]
         assert [list(row) for row in zip(block.column(0).cells(), block.column(1).cells(), strict=True)] == rows
 
 

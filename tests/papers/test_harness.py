@@ -8,8 +8,8 @@ from glyscreen.errors import GlyscreenError
 from glyscreen_training.comparison import scores
 from glyscreen_training.comparison.catalogue import METHODS, Method
 from glyscreen_training.comparison.harness import (
+    Dataset,
     Fold,
-    Sample,
     cross_validate,
     fitted,
     folds_of,
@@ -20,7 +20,7 @@ from glyscreen_training.comparison.harness import (
 
 def sample_of(x, y, groups=None):
     groups = np.arange(len(y)) if groups is None else groups
-    return Sample(x, y, groups, tuple(map(str, range(x.shape[1]))), tuple(map(str, np.unique(y))))
+    return Dataset(x, y, groups, tuple(map(str, range(x.shape[1]))), tuple(map(str, np.unique(y))))
 
 
 def clusters(rows, columns, classes):

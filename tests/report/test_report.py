@@ -12,7 +12,7 @@ from glyscreen.errors import GlyscreenError
 from glyscreen.register.people import assess
 from glyscreen.register.sources import read_visits
 from glyscreen.report import quality, results
-from glyscreen.report.cohort import Cohort
+from glyscreen.report.cohort import Screened
 from glyscreen.report.groups import LEAST_COUNT, LEAST_GROUP, NOT_RECORDED, Grouping
 from glyscreen.report.page import render
 from glyscreen.report.prevalence import ALL, DIAGNOSED, UNDIAGNOSED, DesignColumns, Prevalence
@@ -31,7 +31,7 @@ def cohort_of(tmp_path):
     def read(rows, *keep):
         screener = Screener()
         path = write(tmp_path / "survey.csv", rows) if isinstance(rows, list) else rows
-        return Cohort(assess(read_visits(path, ReadOptions(), keep)[0], screener), screener, keep)
+        return Screened(assess(read_visits(path, ReadOptions(), keep)[0], screener), screener, keep)
 
     return read
 

@@ -13,11 +13,11 @@ from glyscreen_training.datasets.cohorts import COLUMN, Cohort
 from glyscreen_training.screening import networks
 from glyscreen_training.screening.field_conditions import OPTIONAL, hide_answers, metered_copies
 from glyscreen_training.screening.fitting import CrossValidation, Fitted, fine_tune, fit_network, logits
-from glyscreen_training.screening.recipes import RISK, Recipe
+from glyscreen_training.screening.recipes import RISK, TrainingRecipe
 from glyscreen_training.screening.validation import threshold_for_yield
 from training.made_up_survey import cohort_of, survey
 
-RECIPE = Recipe(("age_levelling", "male", "waist_to_height", "sbp"))
+RECIPE = TrainingRecipe(("age_levelling", "male", "waist_to_height", "sbp"))
 
 
 @pytest.mark.parametrize("architecture", networks.ARCHITECTURES)

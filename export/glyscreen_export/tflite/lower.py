@@ -34,13 +34,13 @@ NO_ACTIVATION, RELU = 0, 1
 
 
 @dataclass(frozen=True)
-class Block:
+class NodeBlock:
     tensor: int
     height: int
     dtype: str = "float32"
 
 
-Place = tuple[Block, int]
+Place = tuple[NodeBlock, int]
 
 
 def lower(program: Program, settings: Mapping[str, float]) -> bytes:
@@ -88,7 +88,7 @@ class _Lowering:
         graph.operator("TRANSPOSE", [*outputs, self.swap_axes], [result])
         return graph.to_bytes(source, result)
 
-    def _place_leaves(self, inputs: Block) -> None:
+    def _place_leaves(self, inputs: NodeBlock) -> None:
         """Settings and constants are spread across all people once: TFLite's broadcasting comparisons are slow."""
         nodes = self.program.nodes
         constants = [node.detail for node in nodes if node.operation == "constant"]
@@ -114,7 +114,7 @@ class _Lowering:
                 self.places[index] = places[0][0], node.detail
         if nodes[0].operation == "sigmoid":
             [logits] = self._pick([places[0] for places in operands])
-            block = Block(self._sigmoid(logits, (len(group), ANY_BATCH)), len(group))
+            block = NodeBlock(self._sigmoid(logits, (len(group), ANY_BATCH)), len(group))
             self.places |= {index: (block, row) for row, index in enumerate(group)}
         elif nodes[0].operation in OPERATORS:
             dtype = "bool" if self.program.is_truth(group[0]) else "float32"
@@ -123,7 +123,7 @@ class _Lowering:
             )
             self.places |= {index: (block, row) for row, index in enumerate(group)}
 
-    def _network(self, name: str, features: Sequence[Place]) -> Block:
+    def _network(self, name: str, features: Sequence[Place]) -> NodeBlock:
         graph = self.graph
         values = graph.tensor(shape=(ANY_BATCH, len(features)))
         graph.operator("TRANSPOSE", [*self._pick(features), self.swap_axes], [values])
@@ -166,9 +166,9 @@ class _Lowering:
 
     def _apply(
         self, operator: str, inputs: Sequence[int], height: int, dtype: str = "float32", **options: int
-    ) -> Block:
+    ) -> NodeBlock:
         if operator in ARITHMETIC:
             options = {"fusedActivationFunction": NO_ACTIVATION}
-        block = Block(self.graph.tensor(dtype, (height, ANY_BATCH)), height, dtype)
+        block = NodeBlock(self.graph.tensor(dtype, (height, ANY_BATCH)), height, dtype)
         self.graph.operator(operator, inputs, [block.tensor], **options)
         return block

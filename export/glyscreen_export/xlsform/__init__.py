@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from glyscreen.languages import Language
 from glyscreen.model import Model
-from glyscreen_export.xlsform.survey import Survey
+from glyscreen_export.xlsform.survey import Form
 from glyscreen_export.xlsform.workbook import workbook
 
 
 def xlsform(model: Model, languages: Sequence[Language]) -> bytes:
     """The .xlsx file. The form opens in the first of `languages`."""
-    return workbook(Survey(model.require_screening("A survey form")).rows(), model, languages)
+    return workbook(Form(model.require_screening("A survey form")).rows(), model, languages)

@@ -44,7 +44,7 @@ DRAW, INTERVIEWED, FINISHED, SHOWN = (PREFIX + name for name in ("draw", "interv
 DRAW_STEPS = 10**6  # a whole number survives a saved draft; a small fraction does not
 
 
-class Survey:
+class Form:
     def __init__(self, model: Model) -> None:
         self._model = model
         self._fields = {field.name: field for field in model.fields}

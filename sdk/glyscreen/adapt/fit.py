@@ -10,7 +10,7 @@ import numpy as np
 from glyscreen.adapt import threshold
 from glyscreen.adapt.calibration import CASES_FOR_INTERCEPT, Calibration, fit_calibration
 from glyscreen.adapt.goal import DEFAULT_SENSITIVITY, Goal, share_flagged
-from glyscreen.adapt.performance import Estimate, performance
+from glyscreen.adapt.performance import Proportion, performance
 from glyscreen.decision.outcome import Mask
 from glyscreen.errors import GlyscreenError
 from glyscreen.model import Model
@@ -32,8 +32,8 @@ class Adaptation:
     record: dict[str, Any]
     notes: list[str] = field(default_factory=list)
     calibration: Calibration = field(default_factory=Calibration)
-    before: dict[str, Estimate] = field(default_factory=dict)
-    after: dict[str, Estimate] = field(default_factory=dict)
+    before: dict[str, Proportion] = field(default_factory=dict)
+    after: dict[str, Proportion] = field(default_factory=dict)
     # Rows of: share tested, cases found for each person screened by the model, and by age alone.
     yields: list[tuple[float, float, float]] = field(default_factory=list)
 

@@ -8,13 +8,13 @@ from glyscreen.model.program.network import Floats
 from glyscreen.statistics.estimate import NORMAL_QUANTILE, wilson
 
 
-class Estimate(NamedTuple):
+class Proportion(NamedTuple):
     value: float
     low: float
     high: float
 
 
-def performance(risk: Floats, flagged: Mask, is_case: Mask, weights: Floats) -> dict[str, Estimate]:
+def performance(risk: Floats, flagged: Mask, is_case: Mask, weights: Floats) -> dict[str, Proportion]:
     hit_rate = proportion(is_case[flagged], weights[flagged])
     observed = float(weights @ is_case)
     ratio = observed / float(weights @ risk)
@@ -22,16 +22,16 @@ def performance(risk: Floats, flagged: Mask, is_case: Mask, weights: Floats) -> 
     return {
         "sensitivity": proportion(flagged[is_case], weights[is_case]),
         "share_flagged": proportion(flagged, weights),
-        "strips_per_case": Estimate(
+        "strips_per_case": Proportion(
             *(1 / rate if rate > 0 else math.inf for rate in (hit_rate.value, hit_rate.high, hit_rate.low))
         ),
-        "observed_over_expected": Estimate(ratio, ratio / spread, ratio * spread),
+        "observed_over_expected": Proportion(ratio, ratio / spread, ratio * spread),
     }
 
 
-def proportion(hits: Mask, weights: Floats) -> Estimate:
+def proportion(hits: Mask, weights: Floats) -> Proportion:
     """Wilson's interval, on Kish's effective number of people."""
     if not len(hits):
-        return Estimate(0, 0, 1)
+        return Proportion(0, 0, 1)
     share = min(1.0, float(weights @ hits / weights.sum()))
-    return Estimate(share, *wilson(share, float(weights.sum() ** 2 / (weights @ weights))))
+    return Proportion(share, *wilson(share, float(weights.sum() ** 2 / (weights @ weights))))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from glyscreen.adapt.calibration import CASES_FOR_SLOPE, Calibration
 from glyscreen.adapt.fit import FOLDS, Adaptation
 from glyscreen.adapt.goal import Goal
-from glyscreen.adapt.performance import Estimate
+from glyscreen.adapt.performance import Proportion
 from glyscreen.model import Model
 
 MEASURES = {
@@ -52,5 +52,5 @@ def _calibration(calibration: Calibration, cases: int) -> str:
     return f"{intercept}. The slope is not refitted: {why}."
 
 
-def _range(estimate: Estimate, style: str) -> str:
+def _range(estimate: Proportion, style: str) -> str:
     return f"{estimate.value:{style}} ({estimate.low:{style}} to {estimate.high:{style}})"

@@ -19,7 +19,7 @@ from glyscreen.history.records import CLINIC_OUTCOMES
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from glyscreen.register.listing import Listing
+    from glyscreen.register.listing import Sheet
     from glyscreen.register.people import Person
     from glyscreen.register.store import Added
     from glyscreen.screener import Screener
@@ -113,7 +113,7 @@ def _people(register: Path | None, model: str | None, **wanted: str | None) -> "
     return among(assess(stored_people(register), _screener(model)), **wanted)
 
 
-def _put(listing: "Listing", output: Path | None, model: str | None, without: tuple[str, ...]) -> None:
+def _put(listing: "Sheet", output: Path | None, model: str | None, without: tuple[str, ...]) -> None:
     """A terminal gets columns that line up, and anything else gets CSV."""
     from glyscreen.files.atomic import refuse_overwriting
     from glyscreen.files.private import write_private

@@ -38,7 +38,7 @@ def command(
     from glyscreen.register.listing import due_list
     from glyscreen.register.people import assess
     from glyscreen.register.sources import column_name, is_register, read_visits
-    from glyscreen.report.cohort import Cohort
+    from glyscreen.report.cohort import Screened
     from glyscreen.report.page import check_request, render
     from glyscreen.report.prevalence import DesignColumns
     from glyscreen.screener import Screener
@@ -52,7 +52,7 @@ def command(
     screener.model.require_screening("A report")
 
     codes, notes = read_visits(file, ReadOptions(preset, map_file, glucose_unit), [*by, *design.names(), *contact])
-    cohort = Cohort(assess(codes, screener), screener, [*by, *design.names()])
+    cohort = Screened(assess(codes, screener), screener, [*by, *design.names()])
     note(*notes)
     # The list comes first: a fault in the survey's design columns must not hold up a referral.
     write_private(referrals, *due_list(cohort.for_clinic, say, [*([] if is_register(file) else ["row"]), *contact]))

@@ -25,7 +25,7 @@ _ENTRY_KEYS = ("column", "unit", "values", "missing", "when")
 
 
 @dataclass(frozen=True)
-class Entry:
+class MapEntry:
     columns: list[str]
     unit: str
     values: dict[str, str]
@@ -38,7 +38,7 @@ class Map:
     settings: dict[str, str] = field(default_factory=dict)
     missing: list[str] = field(default_factory=list)
     ignore: list[str] = field(default_factory=list)
-    entries: dict[str, Entry] = field(default_factory=dict)
+    entries: dict[str, MapEntry] = field(default_factory=dict)
 
 
 def _text(value: object, where: str) -> str:
@@ -64,7 +64,7 @@ def _table(value: object, where: str, allowed: Collection[str] | None = None) ->
     return table
 
 
-def _entry(value: object, where: str) -> Entry:
+def _entry(value: object, where: str) -> MapEntry:
     table = _table(value if isinstance(value, dict) else {"column": value}, where, _ENTRY_KEYS)
     columns = _texts(table.get("column", []), f"{where}.column")
     if not columns:
@@ -72,7 +72,7 @@ def _entry(value: object, where: str) -> Entry:
     values = {code: _text(answer, f"{where}.values") for code, answer in _table(table.get("values", {}), where).items()}
     when = {name: _texts(cells, f"{where}.when") for name, cells in _table(table.get("when", {}), where).items()}
     missing = dict.fromkeys(_texts(table.get("missing", []), f"{where}.missing"), "")
-    return Entry(columns, _text(table.get("unit", ""), f"{where}.unit"), missing | values, when)
+    return MapEntry(columns, _text(table.get("unit", ""), f"{where}.unit"), missing | values, when)
 
 
 def load_map(path: str | os.PathLike[str]) -> Map:
@@ -110,7 +110,7 @@ class _Applier:
             self.fail(f"{self.plan.table.name} has no column {column!r}. Correct the name, or remove that line.")
         return position
 
-    def unit(self, name: str, entry: Entry, position: int) -> str:
+    def unit(self, name: str, entry: MapEntry, position: int) -> str:
         """The map's unit, or else the header's: naming a column in pounds as weight_kg does not make it kilograms."""
         own, meaning = own_meaning(name), meaning_of(self.plan.table.header[position])
         known = [*FACTORS.get(name, [own.unit]), *(["gl"] if own.unit == "mgdl" else [])]
@@ -121,7 +121,7 @@ class _Applier:
             self.fail(f"{name} cannot be read from {self.plan.title(position)} in {unit}. {cure}")
         return unit
 
-    def recipe(self, name: str, entry: Entry) -> Recipe:
+    def recipe(self, name: str, entry: MapEntry) -> Recipe:
         target = self.plan.fields.get(name)
         for answer in entry.values.values():
             if target and encode(target, answer) == UNREADABLE:
@@ -133,7 +133,7 @@ class _Applier:
             parts.append(self.plan.column(name, position, self.unit(name, entry, position), entry.values, half))
         return one_answer(name, parts)
 
-    def conditions(self, entry: Entry) -> Conditions:
+    def conditions(self, entry: MapEntry) -> Conditions:
         return {self.position(name): partial(_is_among, set(map(code_of, cells))) for name, cells in entry.when.items()}
 
 

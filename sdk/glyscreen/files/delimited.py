@@ -20,7 +20,7 @@ _EXCEL_SEPARATOR_LINE = re.compile(r'"?sep=.?"?\s*', re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Dialect:
+class Delimiting:
     separator: str
     spaced: bool = False
     """Whether a space follows each separator."""
@@ -69,18 +69,18 @@ def _lines(data: bytes) -> list[str]:
     return list(io.StringIO(data.decode(), newline=""))
 
 
-def _choose_dialect(lines: list[str], hints: Hints) -> tuple[Dialect, int]:
+def _choose_dialect(lines: list[str], hints: Hints) -> tuple[Delimiting, int]:
     """The dialect that gives the best header and the most rows of its width, and that width."""
 
-    def judge(separator: str) -> tuple[tuple[int, int, int], Dialect, int]:
-        rows = [cells for cells, _ in islice(Dialect(separator).split(lines, limits.COLUMNS), HEADER_WITHIN_ROWS)]
+    def judge(separator: str) -> tuple[tuple[int, int, int], Delimiting, int]:
+        rows = [cells for cells, _ in islice(Delimiting(separator).split(lines, limits.COLUMNS), HEADER_WITHIN_ROWS)]
         heading = find_heading(rows, hints)
         names = heading.names if heading else []
         if heading is None or len(names) < 2:
-            return (0, 0, 0), Dialect(separator), 1
+            return (0, 0, 0), Delimiting(separator), 1
         spaced = all(name.startswith(" ") for name in names[1:])
         alike = sum(len(row) == len(names) for row in rows)
-        return (heading.known_names, alike, len(names)), Dialect(separator, spaced), len(names)
+        return (heading.known_names, alike, len(names)), Delimiting(separator, spaced), len(names)
 
     top = "".join(lines[:HEADER_WITHIN_ROWS])
     candidates = [separator for separator in SEPARATORS if separator in top] or [","]

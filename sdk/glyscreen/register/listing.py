@@ -14,7 +14,7 @@ WHO = ("source_id", "age", "sex", "village", "household", "worker")
 READINGS = ("sbp", "dbp", *BLOOD)
 
 
-class Listing(NamedTuple):
+class Sheet(NamedTuple):
     header: Sequence[str]
     rows: Iterable[Sequence[str]]
 
@@ -27,7 +27,7 @@ def among(people: Iterable[Person], **wanted: str | None) -> Iterator[Person]:
             yield person
 
 
-def everyone(people: Iterable[Person]) -> Listing:
+def everyone(people: Iterable[Person]) -> Sheet:
     """In order of screening. `action` is the most serious that any visit called for."""
     header = ("participant_code", "recorded_at", *WHO, "visits", "action", "clinic_outcome", "needs")
 
@@ -44,7 +44,7 @@ def everyone(people: Iterable[Person]) -> Listing:
             NEEDS[due.action] if due else "",
         ]
 
-    return Listing(header, sorted(map(row, people), key=lambda cells: cells[1]))
+    return Sheet(header, sorted(map(row, people), key=lambda cells: cells[1]))
 
 
 def due_row(due: Due, say: Language, further: Sequence[str] = ()) -> list[str]:
@@ -63,17 +63,17 @@ def due_row(due: Due, say: Language, further: Sequence[str] = ()) -> list[str]:
     ]
 
 
-def due_list(needs: Iterable[Due], say: Language, further: Sequence[str] = ()) -> Listing:
+def due_list(needs: Iterable[Due], say: Language, further: Sequence[str] = ()) -> Sheet:
     """Most urgent first, then longest overdue. `further` names more of each person's columns."""
     header = ("participant_code", "action", "needs", "due_by", *WHO, *further, "readings", "reasons", "why")
     village = header.index("village")
     rows = (due_row(due, say, further) for due in needs)
-    return Listing(header, sorted(rows, key=lambda cells: (mildness(cells[1]), cells[3], cells[village])))
+    return Sheet(header, sorted(rows, key=lambda cells: (mildness(cells[1]), cells[3], cells[village])))
 
 
-def every_visit(codes: Iterable[Visits]) -> Listing:
+def every_visit(codes: Iterable[Visits]) -> Sheet:
     visits = (visit for shared in codes for own in sharers(shared).values() for visit in own.values())
-    return Listing(COLUMNS, ([visit.get(name, "") for name in COLUMNS] for visit in visits))
+    return Sheet(COLUMNS, ([visit.get(name, "") for name in COLUMNS] for visit in visits))
 
 
 def aligned(header: Sequence[str], rows: Sequence[Sequence[str]], without: Sequence[str]) -> Iterator[str]:

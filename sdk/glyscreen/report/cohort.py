@@ -38,7 +38,7 @@ class Visits:
     decisions: Decisions
 
 
-class Cohort:
+class Screened:
     """Everyone screened. Someone known only from a clinic's finding is left out, and counted in `unmatched`."""
 
     def __init__(self, people: Iterable[Person], screener: Screener, keep: Sequence[str] = ()) -> None:

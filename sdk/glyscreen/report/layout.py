@@ -10,14 +10,14 @@ class Cell(NamedTuple):
     marked: bool = False
 
 
-class Row(NamedTuple):
+class GridRow(NamedTuple):
     label: str
     cells: Sequence[Cell]
 
 
 class Section(NamedTuple):
     title: str
-    rows: Sequence[Row]
+    rows: Sequence[GridRow]
 
 
 class Grid(NamedTuple):
@@ -36,7 +36,7 @@ class Grid(NamedTuple):
         return round(0.5 + 0.85 * max(widths, default=0), 1)
 
 
-class Step(NamedTuple):
+class CascadeStep(NamedTuple):
     """One bar of the cascade, of which `dark` people are drawn darker."""
 
     name: str

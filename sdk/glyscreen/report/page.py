@@ -8,7 +8,7 @@ import jinja2
 
 from glyscreen.errors import GlyscreenError
 from glyscreen.report import quality, results
-from glyscreen.report.cohort import Cohort
+from glyscreen.report.cohort import Screened
 from glyscreen.report.groups import LEAST_GROUP, NOT_RECORDED, POOLED, Grouping
 from glyscreen.report.prevalence import DesignColumns, Prevalence
 
@@ -31,14 +31,14 @@ def _has_groups(grouping: Grouping) -> bool:
     return bool(2 * sizes.get(POOLED, 0) < sum(sizes.values()))
 
 
-def _period(cohort: Cohort) -> str:
+def _period(cohort: Screened) -> str:
     if not cohort.days or len(cohort) < LEAST_GROUP:
         return ""
     first, last = (f"{day.day} {day:%B %Y}" for day in (min(cohort.days), max(cohort.days)))
     return f"Visits on {first}. " if first == last else f"Visits from {first} to {last}, by the devices' clocks. "
 
 
-def _footnotes(cohort: Cohort, chosen: Sequence[Grouping]) -> Iterator[str]:
+def _footnotes(cohort: Screened, chosen: Sequence[Grouping]) -> Iterator[str]:
     for grouping in chosen:
         if not _has_groups(grouping):
             yield f"There are no results by {grouping.title}: it is empty, or mostly groups under {LEAST_GROUP} people."
@@ -55,7 +55,7 @@ def _footnotes(cohort: Cohort, chosen: Sequence[Grouping]) -> Iterator[str]:
         )
 
 
-def render(cohort: Cohort, by: Sequence[str], design: DesignColumns, title: str) -> str:
+def render(cohort: Screened, by: Sequence[str], design: DesignColumns, title: str) -> str:
     """`cohort` must have kept the columns that `by` and `design` name."""
     if not len(cohort):
         raise GlyscreenError("there are no screenings to report on.")

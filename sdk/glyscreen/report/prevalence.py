@@ -11,9 +11,9 @@ from glyscreen.decision.outcome import Mask
 from glyscreen.decision.person import ADULT_YEARS
 from glyscreen.errors import GlyscreenError
 from glyscreen.model.program.network import Floats
-from glyscreen.report.cohort import Cohort, column
+from glyscreen.report.cohort import Screened, column
 from glyscreen.report.groups import LEAST_COUNT, Grouping
-from glyscreen.report.layout import NOTHING, Cell, Grid, Row, Section
+from glyscreen.report.layout import NOTHING, Cell, Grid, GridRow, Section
 from glyscreen.statistics.estimate import Design, Estimate
 from glyscreen.statistics.population import TEST_NAMES
 from glyscreen.statistics.sampling import CURE, NEARLY_EVERYONE, Sample, numbers, tested_sample
@@ -35,7 +35,7 @@ class DesignColumns:
 class Prevalence:
     """Among adults who are not pregnant. `refusal` says why there is none."""
 
-    def __init__(self, cohort: Cohort, columns: DesignColumns) -> None:
+    def __init__(self, cohort: Screened, columns: DesignColumns) -> None:
         self._cohort, self._columns = cohort, columns
         given = cohort.cells[columns.weights] if columns.weights else None
         self.sample = self._sample(given)
@@ -110,7 +110,7 @@ class Prevalence:
                 else _cell(self.estimate(measure, among))
                 for measure in self.measures
             ]
-            rows.append(Row(grouping.labels[group], [Cell(f"{counted[group]:,}"), *cells]))
+            rows.append(GridRow(grouping.labels[group], [Cell(f"{counted[group]:,}"), *cells]))
         return Section(grouping.title, rows)
 
     def _notes(self) -> Iterator[str]:

@@ -9,7 +9,7 @@ from glyscreen.decision.fields import FIELD, GLUCOSE_TESTS
 from glyscreen.decision.outcome import outcomes
 from glyscreen.report.cohort import Visits, column
 from glyscreen.report.groups import LEAST_GROUP, NOT_RECORDED, Grouping
-from glyscreen.report.layout import NOTHING, Cell, Grid, Row, Section, percent
+from glyscreen.report.layout import NOTHING, Cell, Grid, GridRow, Section, percent
 from glyscreen.statistics.estimate import wilson
 
 MEASURES = ("height_cm", "weight_kg", "waist_cm", "sbp", "dbp")
@@ -74,7 +74,7 @@ def by_worker(visits: Visits) -> Grid | str:
     sections = []
     for grouping in groupings:
         rows = zip(grouping.labels, grouping.count(), *(_cells(check, grouping) for check in made), strict=True)
-        sections.append(Section(grouping.title, [Row(label, [Cell(f"{n:,}"), *rest]) for label, n, *rest in rows]))
+        sections.append(Section(grouping.title, [GridRow(label, [Cell(f"{n:,}"), *rest]) for label, n, *rest in rows]))
     missing, implausible, low, rounded, *_ = (f"{check.limit:.0%}" for check in made)
     return Grid(
         ["", "Visits", *(check.name for check in made)],

@@ -7,9 +7,9 @@ import numpy as np
 from glyscreen.decision.coding import UNKNOWN
 from glyscreen.decision.fields import BLOOD, GLUCOSE_TESTS
 from glyscreen.decision.outcome import Mask
-from glyscreen.report.cohort import Cohort, column
+from glyscreen.report.cohort import Screened, column
 from glyscreen.report.groups import LEAST_COUNT, LEAST_GROUP, Grouping
-from glyscreen.report.layout import Cell, Grid, Row, Section, Step, percent
+from glyscreen.report.layout import CascadeStep, Cell, Grid, GridRow, Section, percent
 
 HIDDEN = Cell("•")
 
@@ -18,13 +18,13 @@ def _people(chosen: Mask) -> int:
     return int(chosen.sum())
 
 
-def _strips_used(cohort: Cohort) -> int:
+def _strips_used(cohort: Screened) -> int:
     readings = [name for name in BLOOD if name.startswith(GLUCOSE_TESTS)]
     entered = np.array([column(cohort.visits.answers, name) != UNKNOWN for name in readings])
     return int(entered.reshape(len(GLUCOSE_TESTS), 2, -1).any(axis=1).sum())  # one reading may be in both units
 
 
-def tiles(cohort: Cohort) -> list[Cell]:
+def tiles(cohort: Screened) -> list[Cell]:
     urgent, refer = (_people(cohort.needs == action) for action in ("urgent", "refer"))
     return [
         Cell(f"{len(cohort):,}", "screened"),
@@ -34,11 +34,11 @@ def tiles(cohort: Cohort) -> list[Cell]:
     ]
 
 
-def cascade(cohort: Cohort) -> list[Step]:
-    def step(name: str, chosen: Mask, dark: Mask, detail: str) -> Step:
+def cascade(cohort: Screened) -> list[CascadeStep]:
+    def step(name: str, chosen: Mask, dark: Mask, detail: str) -> CascadeStep:
         """`detail` may use {dark} and {pale}, the sizes of the bar's two parts."""
         whole, part = _people(chosen), _people(chosen & dark)
-        return Step(name, whole, part, detail.format(dark=f"{part:,}", pale=f"{whole - part:,}"))
+        return CascadeStep(name, whole, part, detail.format(dark=f"{part:,}", pale=f"{whole - part:,}"))
 
     eligible, tested, flagged = cohort.found.eligible, cohort.found.tested, cohort.flagged
     referred, confirmed = cohort["referred"], cohort["confirmed"]
@@ -70,7 +70,7 @@ def cascade(cohort: Cohort) -> list[Step]:
     ]
 
 
-def strips(cohort: Cohort) -> list[Cell]:
+def strips(cohort: Screened) -> list[Cell]:
     waiting, tested = cohort.needs == "test", cohort.found.tested
     invalid = cohort.screener.run(cohort.answers[cohort.needs == "invalid"])
     needed = {
@@ -87,7 +87,7 @@ def strips(cohort: Cohort) -> list[Cell]:
     ]
 
 
-def by_group(cohort: Cohort, groupings: Sequence[Grouping]) -> Grid | str:
+def by_group(cohort: Screened, groupings: Sequence[Grouping]) -> Grid | str:
     if not groupings:
         return f"Most groups have fewer than {LEAST_GROUP} people, so a breakdown could identify someone."
     steps = {"Flagged": cohort.flagged, "Tested": cohort.found.tested}
@@ -110,7 +110,7 @@ def by_group(cohort: Cohort, groupings: Sequence[Grouping]) -> Grid | str:
     for grouping in groupings:
         columns = [cells(grouping, name, chosen) for name, chosen in (steps | findings).items()]
         rows = zip(grouping.labels, grouping.count(), *columns, strict=True)
-        sections.append(Section(grouping.title, [Row(label, [Cell(f"{n:,}"), *rest]) for label, n, *rest in rows]))
+        sections.append(Section(grouping.title, [GridRow(label, [Cell(f"{n:,}"), *rest]) for label, n, *rest in rows]))
     return Grid(
         ["", "Screened", *steps, *findings],
         sections,

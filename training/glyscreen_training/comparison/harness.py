@@ -31,7 +31,7 @@ _MAX_WORKERS = 4  # each may load its own TensorFlow
 
 
 @dataclass(frozen=True)
-class Sample:
+class Dataset:
     """`x` has NaN for unknown, `y` indexes `classes`, and rows of one group are never parted by a split."""
 
     x: Array
@@ -79,7 +79,7 @@ def progress(items: Iterable[Item], total: int, label: str) -> Iterator[Item]:
         yield item
 
 
-def _group_labels(sample: Sample) -> tuple[Array, Array]:
+def _group_labels(sample: Dataset) -> tuple[Array, Array]:
     """The label of each group's first row, and each row's group."""
     _, first_rows, group_of_row = np.unique(sample.groups, return_index=True, return_inverse=True)
     counts = np.bincount(sample.y[first_rows], minlength=len(sample.classes))
@@ -91,7 +91,7 @@ def _group_labels(sample: Sample) -> tuple[Array, Array]:
     return sample.y[first_rows], group_of_row
 
 
-def folds_of(sample: Sample, folds: int = FOLDS, repeats: int = 1) -> list[Split]:
+def folds_of(sample: Dataset, folds: int = FOLDS, repeats: int = 1) -> list[Split]:
     labels, group_of_row = _group_labels(sample)
     if folds > (rarest := np.bincount(labels).min()):
         raise GlyscreenError(f"the rarest class has {rarest} distinct rows, too few for {folds} folds. Ask for fewer.")
@@ -100,7 +100,7 @@ def folds_of(sample: Sample, folds: int = FOLDS, repeats: int = 1) -> list[Split
     return [Split(np.flatnonzero(~mask), np.flatnonzero(mask)) for mask in tested]
 
 
-def shuffled_parts(sample: Sample, *held_out_shares: float) -> list[Array]:
+def shuffled_parts(sample: Dataset, *held_out_shares: float) -> list[Array]:
     """The training rows, then the rows of each held-out part, each with the classes in proportion."""
     labels, group_of_row = _group_labels(sample)
     rest, parts = np.arange(len(labels)), []
@@ -124,7 +124,7 @@ def capped(rows: Array, y: Array, max_rows: int) -> Array:
     return random.permutation(np.concatenate(kept))
 
 
-def fitted(method: Method, sample: Sample, rows: Array) -> Any:
+def fitted(method: Method, sample: Dataset, rows: Array) -> Any:
     """The preparation and the method, as one pipeline that has seen only `rows`."""
     rows = capped(rows, sample.y, method.max_rows)
     with warnings.catch_warnings():
@@ -133,7 +133,7 @@ def fitted(method: Method, sample: Sample, rows: Array) -> Any:
         return make_pipeline(preparation(), clone(method.estimator)).fit(sample.x[rows], sample.y[rows])
 
 
-def run_fold(method: Method, sample: Sample, split: Split) -> Fold:
+def run_fold(method: Method, sample: Dataset, split: Split) -> Fold:
     start = time.process_time()
     model = fitted(method, sample, split.train)
     seconds = time.process_time() - start
@@ -146,7 +146,7 @@ def run_fold(method: Method, sample: Sample, split: Split) -> Fold:
     return Fold(sample.y[split.test], probabilities, predictions, len(pickle.dumps(model)), seconds, seen)
 
 
-def _run_folds(method: Method, sample: Sample, splits: Sequence[Split]) -> list[Fold] | str:
+def _run_folds(method: Method, sample: Dataset, splits: Sequence[Split]) -> list[Fold] | str:
     try:
         with threadpool_limits(1):
             return [run_fold(method, sample, split) for split in splits]
@@ -155,7 +155,7 @@ def _run_folds(method: Method, sample: Sample, splits: Sequence[Split]) -> list[
 
 
 def cross_validate(
-    methods: Mapping[str, Method], sample: Sample, splits: Sequence[Split], parallel: bool = True
+    methods: Mapping[str, Method], sample: Dataset, splits: Sequence[Split], parallel: bool = True
 ) -> tuple[dict[str, list[Fold]], dict[str, str]]:
     """Each method's folds, and the cause for each method that could not be fitted."""
     tasks = [(name, splits[start : start + FOLDS]) for name in methods for start in range(0, len(splits), FOLDS)]

@@ -11,9 +11,9 @@ import numpy as np
 from glyscreen.errors import GlyscreenError
 from glyscreen_training.comparison import scores
 from glyscreen_training.comparison.catalogue import Method
-from glyscreen_training.comparison.harness import Fold, Sample, cross_validate, folds_of
+from glyscreen_training.comparison.harness import Dataset, Fold, cross_validate, folds_of
 from glyscreen_training.comparison.plots import draw_calibration, draw_roc
-from glyscreen_training.comparison.scores import Interval
+from glyscreen_training.comparison.scores import ScoreInterval
 from glyscreen_training.pages import Page, cell_text, text_table
 
 _HEADER = ("Method", "AUC (95 %)", "Behind", "Accuracy", "Brier", "Slope", "kB", "Fit ms")
@@ -25,12 +25,12 @@ _KEY = (
 _CURVES = 5
 
 
-class Entry(NamedTuple):
+class Ranked(NamedTuple):
     method: str
     title: str
-    auc: Interval
-    behind: Interval
-    accuracy: Interval
+    auc: ScoreInterval
+    behind: ScoreInterval
+    accuracy: ScoreInterval
     brier: float
     calibration_slope: float
     size_bytes: int
@@ -51,9 +51,9 @@ class Entry(NamedTuple):
 
 @dataclass(frozen=True)
 class Ranking:
-    sample: Sample
+    sample: Dataset
     design: str
-    entries: list[Entry]
+    entries: list[Ranked]
     results: dict[str, list[Fold]]
     remarks: list[str]
 
@@ -63,7 +63,7 @@ class Ranking:
 
     def json(self) -> str:
         def plain(value: object) -> object:
-            if isinstance(value, Interval):
+            if isinstance(value, ScoreInterval):
                 return value._asdict()
             return None if isinstance(value, float) and math.isnan(value) else value
 
@@ -90,7 +90,7 @@ class Ranking:
         return page
 
 
-def rank(methods: Mapping[str, Method], sample: Sample, folds: int, repeats: int | None) -> Ranking:
+def rank(methods: Mapping[str, Method], sample: Dataset, folds: int, repeats: int | None) -> Ranking:
     repeats = repeats or sample.repeats
     splits = folds_of(sample, folds, repeats)
     results, failures = cross_validate(methods, sample, splits)
@@ -100,7 +100,7 @@ def rank(methods: Mapping[str, Method], sample: Sample, folds: int, repeats: int
     aucs = {name: np.array([scores.auc(fold) for fold in result]) for name, result in results.items()}
     order = sorted(aucs, key=lambda name: -aucs[name].mean())
     entries = [
-        Entry(
+        Ranked(
             name,
             methods[name].title,
             scores.interval(aucs[name], folds),

@@ -15,7 +15,7 @@ from glyscreen.decision.fields import BLOOD, FIELDS, SAFETY
 from glyscreen.errors import GlyscreenError
 from glyscreen.files.reading import open_table
 from glyscreen.model import load_model
-from glyscreen_training.comparison.harness import Sample
+from glyscreen_training.comparison.harness import Dataset
 from glyscreen_training.evaluation.checked import checked_answers
 from glyscreen_training.research.audit import audit
 from glyscreen_training.research.table import read_labelled_table
@@ -36,7 +36,7 @@ def _named_label(names: list[str]) -> str | None:
     return next((name for wanted in LABEL_NAMES for name in names if fold(name) == wanted), None)
 
 
-def table_sample(path: Path, target: str | None, without: Collection[str] = ()) -> Sample:
+def table_sample(path: Path, target: str | None, without: Collection[str] = ()) -> Dataset:
     """With no `target`, the label is the column with a label's usual name, or else the last."""
     if target is None:
         names = column_names(path)
@@ -63,10 +63,10 @@ def table_sample(path: Path, target: str | None, without: Collection[str] = ()) 
             f"{path} has {len(columns):,} inputs, counting each category, and the limit is {MAX_INPUTS}. Remove some."
         )
     x = np.column_stack(list(columns.values()))
-    return Sample(x, table.labels, table.groups, tuple(columns), table.classes, path.name, tuple(notes))
+    return Dataset(x, table.labels, table.groups, tuple(columns), table.classes, path.name, tuple(notes))
 
 
-def survey_sample(path: Path, options: ReadOptions) -> Sample:
+def survey_sample(path: Path, options: ReadOptions) -> Dataset:
     """The people whom `train` would learn from, with undiagnosed diabetes as the label and no blood result as input."""
     notes = ["The label is undiagnosed diabetes, from the blood results. To predict a column, give --target."]
     cohort, _ = read_own_cohort(path, options, None, load_model(None), notes.append)
@@ -77,10 +77,10 @@ def survey_sample(path: Path, options: ReadOptions) -> Sample:
     if np.ptp(cohort.weight):
         notes.append("Methods are compared without sampling weights, so their probabilities describe only the tested.")
     labels = cohort.is_case.astype(np.intp)
-    return Sample(inputs.to_numpy(), labels, cohort.group, tuple(inputs), ("no", "yes"), path.name, tuple(notes))
+    return Dataset(inputs.to_numpy(), labels, cohort.group, tuple(inputs), ("no", "yes"), path.name, tuple(notes))
 
 
-def read_sample(path: Path, target: str | None, options: ReadOptions) -> Sample:
+def read_sample(path: Path, target: str | None, options: ReadOptions) -> Dataset:
     if options != ReadOptions():
         if target is not None:
             raise GlyscreenError("--preset, --map and --glucose-unit are for surveys. Leave them out with --target.")

@@ -16,7 +16,7 @@ from glyscreen_training.methods.base import Array
 _SUREST = 0.001  # a forest says 0 and 1, whose log odds are infinite
 
 
-class Interval(NamedTuple):
+class ScoreInterval(NamedTuple):
     mean: float
     low: float
     high: float
@@ -25,7 +25,7 @@ class Interval(NamedTuple):
         return f"{self.mean:.3f} ({self.low:.3f}-{self.high:.3f})"
 
 
-def interval(values: Sequence[float] | Array, folds: int, floor: float = 0) -> Interval:
+def interval(values: Sequence[float] | Array, folds: int, floor: float = 0) -> ScoreInterval:
     """A 95 % interval for the mean of folds' scores.
 
     Folds share training rows, so the variance has Nadeau and Bengio's correction: repeats cannot shrink it to nothing.
@@ -33,7 +33,7 @@ def interval(values: Sequence[float] | Array, folds: int, floor: float = 0) -> I
     mean = float(np.mean(values))
     error = math.sqrt(np.var(values, ddof=1) * (1 / len(values) + 1 / (folds - 1)))
     margin = float(stats.t.ppf(0.975, len(values) - 1)) * error
-    return Interval(mean, max(floor, mean - margin), min(1.0, mean + margin))
+    return ScoreInterval(mean, max(floor, mean - margin), min(1.0, mean + margin))
 
 
 def forecasts(folds: Sequence[Fold]) -> tuple[Array, Array]:

@@ -57,7 +57,7 @@ def _network(model: Model, role: str) -> dict[str, Any]:
     }
 
 
-def _recorded(card: Mapping[str, Any]) -> tables.Table:
+def _recorded(card: Mapping[str, Any]) -> tables.FigureTable:
     """The figures that training wrote into the model file."""
     sets = {name: entry for name, entry in card.items() if isinstance(entry, Mapping) and "auc" in entry}
     columns = {name: column for name, column in CARD_COLUMNS.items() if all(name in each for each in sets.values())}
@@ -68,7 +68,7 @@ def _recorded(card: Mapping[str, Any]) -> tables.Table:
         ]
         for name, entry in sets.items()
     ]
-    return tables.Table(["Measured on", *(label for label, _ in columns.values())], rows, "")
+    return tables.FigureTable(["Measured on", *(label for label, _ in columns.values())], rows, "")
 
 
 def _as_text(text: object) -> str:

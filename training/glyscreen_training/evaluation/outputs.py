@@ -13,7 +13,7 @@ from glyscreen_training.evaluation.figures import Figures
 from glyscreen_training.evaluation.page import evaluation_page
 
 
-class Plan(NamedTuple):
+class OutputPlan(NamedTuple):
     reports: list[tuple[Path, Path]]
     """Each survey's HTML page and JSON file."""
     card: Path | None
@@ -25,12 +25,12 @@ class Plan(NamedTuple):
 
 def plan(
     surveys: Sequence[Path], output: Path | None, card: Path | None, others_read: Sequence[str | Path | None]
-) -> Plan:
+) -> OutputPlan:
     if output and output.suffix.lower() in (".html", ".json"):
         named = [output] * len(surveys)
     else:
         named = [Path(output or "", f"{survey.stem}-evaluation.html") for survey in surveys if output or not card]
-    planned = Plan([(path.with_suffix(".html"), path.with_suffix(".json")) for path in named], card)
+    planned = OutputPlan([(path.with_suffix(".html"), path.with_suffix(".json")) for path in named], card)
     for path in planned.paths:
         refuse_overwriting(path, *surveys, *others_read)
         if planned.paths.count(path) > 1:
@@ -38,7 +38,7 @@ def plan(
     return planned
 
 
-def write(planned: Plan, model: Model, evaluations: Sequence[Figures]) -> None:
+def write(planned: OutputPlan, model: Model, evaluations: Sequence[Figures]) -> None:
     for (page, data), figures in zip(planned.reports, evaluations, strict=False):
         evaluation_page(figures).write(page)
         write_file(data, as_json(figures) + "\n")

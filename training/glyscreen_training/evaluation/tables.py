@@ -22,7 +22,7 @@ COLUMNS = {
 }
 
 
-class Table(NamedTuple):
+class FigureTable(NamedTuple):
     header: list[str]
     rows: list[list[str]]
     caption: str
@@ -63,28 +63,30 @@ def _header(names: tuple[str, ...]) -> list[str]:
     return [COLUMNS[name][0] for name in names]
 
 
-def ranking(figures: Figures) -> Table:
+def ranking(figures: Figures) -> FigureTable:
     rows = [[LABELS[name], *_cells(entry, ("auc", "model_auc_gain"))] for name, entry in figures["scores"].items()]
     rows[0][-1] = ""
     caption = "The regression is fitted on these people and scored out of fold. Intervals are 95 %, by bootstrap."
-    return Table(["", *_header(("auc", "model_auc_gain"))], rows, caption)
+    return FigureTable(["", *_header(("auc", "model_auc_gain"))], rows, caption)
 
 
-def scores(figures: Figures, *names: str) -> Table:
+def scores(figures: Figures, *names: str) -> FigureTable:
     cut_offs = {"model": f"{figures['threshold']:.1%}", **figures["cut_offs"]}
     rows = [
         [LABELS[name] + (f" >= {cut_offs[name]}" if name in cut_offs else ""), *_cells(entry, names)]
         for name, entry in figures["scores"].items()
     ]
-    return Table(["", *_header(names)], rows, "Age alone and the regression test as many people as this model does.")
+    return FigureTable(
+        ["", *_header(names)], rows, "Age alone and the regression test as many people as this model does."
+    )
 
 
-def yields(figures: Figures) -> Table:
+def yields(figures: Figures) -> FigureTable:
     predictive = ("positive_predictive_value", "negative_predictive_value")
     return scores(figures, "share_tested", "sensitivity", "specificity", *predictive, "strips_per_case")
 
 
-def missed(figures: Figures) -> Table:
+def missed(figures: Figures) -> FigureTable:
     rows = [
         [
             LABELS[paper],
@@ -96,30 +98,30 @@ def missed(figures: Figures) -> Table:
         if entry["tested"]
     ]
     header = ["Paper score", "It tests", "It misses", "Model misses", "Regression misses", "Age misses", "Model's gain"]
-    return Table(header, rows, "Cases missed when testing as many people as each paper score does.")
+    return FigureTable(header, rows, "Cases missed when testing as many people as each paper score does.")
 
 
 def kit_label(kit: str) -> str:
     return {"full": "Every answer", "age_and_sex": "Age and sex only"}.get(kit, kit.replace("_", " ").capitalize())
 
 
-def kits(figures: Figures) -> Table:
+def kits(figures: Figures) -> FigureTable:
     names = ("auc", "share_tested", "sensitivity", "observed_over_expected", "slope")
     rows = [[kit_label(kit), *_cells(entry, names)] for kit, entry in figures["kits"].items()]
     caption = "The same people with a kit's answers hidden. Observed / expected and the slope are 1 if calibrated."
-    return Table(["Kit", *_header(names)], rows, caption)
+    return FigureTable(["Kit", *_header(names)], rows, caption)
 
 
-def groups(figures: Figures) -> Table:
+def groups(figures: Figures) -> FigureTable:
     names = ("auc", "sensitivity", "specificity", "strips_per_case", "observed_over_expected")
     rows = [
         [group.capitalize(), f"{entry['cases']:,} / {entry['people']:,}", *_cells(entry, names)]
         for group, entry in figures["groups"].items()
     ]
-    return Table(["", "Cases / people", *_header(names)], rows, "This model, by sex and age.")
+    return FigureTable(["", "Cases / people", *_header(names)], rows, "This model, by sex and age.")
 
 
-def baselines_by_group(figures: Figures) -> Table:
+def baselines_by_group(figures: Figures) -> FigureTable:
     rows = [
         [
             group.capitalize(),
@@ -127,4 +129,4 @@ def baselines_by_group(figures: Figures) -> Table:
         ]
         for group, entry in figures["groups"].items()
     ]
-    return Table(["", *LABELS.values()], rows, "AUC by sex and age.")
+    return FigureTable(["", *LABELS.values()], rows, "AUC by sex and age.")

@@ -15,12 +15,12 @@ _MAX_DEPTH = 100  # well inside Python's limit on recursion
 
 
 @dataclass
-class Node:
+class TreeNode:
     counts: Array
     expected_errors: float
     column: int = 0
     cut: float = 0.0
-    children: "tuple[Node, Node] | None" = None
+    children: "tuple[TreeNode, TreeNode] | None" = None
 
 
 class C45Classifier(Classifier):
@@ -33,17 +33,17 @@ class C45Classifier(Classifier):
     def _learn(self, x: Array, targets: Array) -> None:
         self.root_ = self._grow(x, targets, depth=0)
 
-    def _grow(self, x: Array, targets: Array, depth: int) -> Node:
+    def _grow(self, x: Array, targets: Array, depth: int) -> TreeNode:
         counts = targets.sum(axis=0)
         errors = len(x) - counts.max()
         # The upper confidence limit of a binomial error rate.
-        leaf = Node(counts, len(x) * betaincinv(errors + 1, len(x) - errors, 1 - self.confidence))
+        leaf = TreeNode(counts, len(x) * betaincinv(errors + 1, len(x) - errors, 1 - self.confidence))
         split = best_split(x, targets, self.min_leaf) if errors and depth < _MAX_DEPTH else None
         if split is None:
             return leaf
         below = x[:, split[0]] <= split[1]
         left, right = (self._grow(x[side], targets[side], depth + 1) for side in (below, ~below))
-        branch = Node(counts, left.expected_errors + right.expected_errors, *split, (left, right))
+        branch = TreeNode(counts, left.expected_errors + right.expected_errors, *split, (left, right))
         return leaf if leaf.expected_errors <= branch.expected_errors + 0.1 else branch  # C4.5's own margin
 
     def _probabilities(self, x: Array) -> Array:

@@ -17,7 +17,7 @@ from sklearn.utils.validation import check_is_fitted
 from glyscreen_training.methods.base import Array, Classifier
 
 if TYPE_CHECKING:
-    from glyscreen_training.methods.keras_training import Layout, Trainer
+    from glyscreen_training.methods.keras_training import LayerPlan, Trainer
 
 DLPD_PAPER_RECIPE: dict[str, Any] = {
     "optimizer": "adadelta",
@@ -42,7 +42,7 @@ class _Network(Classifier):
     penalty: float
     random_state: int | None
 
-    def _layout(self) -> "Layout":
+    def _layout(self) -> "LayerPlan":
         raise NotImplementedError
 
     def _trainer(self) -> "Trainer":
@@ -113,11 +113,11 @@ class DLPDClassifier(_Network):
     penalty: float = 5.0
     random_state: int | None = 0
 
-    def _layout(self) -> "Layout":
-        from glyscreen_training.methods.keras_training import Layout
+    def _layout(self) -> "LayerPlan":
+        from glyscreen_training.methods.keras_training import LayerPlan
 
         hidden = tuple(self.hidden_units)
-        return Layout(self.n_features_in_, hidden, self.activation, len(self.classes_), True, self.dropout)
+        return LayerPlan(self.n_features_in_, hidden, self.activation, len(self.classes_), True, self.dropout)
 
 
 @dataclass(eq=False, repr=False)
@@ -131,8 +131,8 @@ class ShallowClassifier(_Network):
     penalty: float = 1.5
     random_state: int | None = 0
 
-    def _layout(self) -> "Layout":
-        from glyscreen_training.methods.keras_training import Layout
+    def _layout(self) -> "LayerPlan":
+        from glyscreen_training.methods.keras_training import LayerPlan
 
         outputs = 1 if len(self.classes_) == 2 else len(self.classes_)
-        return Layout(self.n_features_in_, (self.hidden_units,), "sigmoid", outputs)
+        return LayerPlan(self.n_features_in_, (self.hidden_units,), "sigmoid", outputs)

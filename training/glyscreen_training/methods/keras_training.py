@@ -24,7 +24,7 @@ _ADADELTA_DECAY = 0.9  # the DLPD paper's gamma
 
 
 @dataclass(frozen=True)
-class Layout:
+class LayerPlan:
     inputs: int
     hidden_units: tuple[int, ...]
     activation: str
@@ -50,7 +50,7 @@ class Layout:
 class Trainer:
     """A model and its optimiser, which one fit after another borrows while holding `lock`."""
 
-    def __init__(self, layout: Layout, optimizer: str) -> None:
+    def __init__(self, layout: LayerPlan, optimizer: str) -> None:
         if optimizer not in ("adam", "adadelta"):
             raise ValueError(f"The optimizer is adam or adadelta, not {optimizer!r}.")
         self.lock = threading.Lock()

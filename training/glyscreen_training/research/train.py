@@ -21,7 +21,7 @@ from glyscreen_export.build import assemble, check_back_ends, check_quantisation
 from glyscreen_export.probes import RISK_TOLERANCE
 from glyscreen_export.quantise import quantise
 from glyscreen_export.research import Input, feature_program, research_program
-from glyscreen_training.comparison.harness import Sample, folds_of, progress
+from glyscreen_training.comparison.harness import Dataset, folds_of, progress
 from glyscreen_training.evaluation.bootstrap import Bootstrap, interval, with_interval
 from glyscreen_training.methods.keras_networks import DLPDClassifier, ShallowClassifier
 from glyscreen_training.research.audit import audit
@@ -59,7 +59,7 @@ def train_research_model(
 
 def research_model(table: LabelledTable, network: str, seed: int) -> Model:
     chances = np.empty((len(table.labels), len(table.classes)))
-    sample = Sample(table.answers, table.labels, table.groups, tuple(table.features), table.classes)
+    sample = Dataset(table.answers, table.labels, table.groups, tuple(table.features), table.classes)
     for train, test in progress(folds_of(sample, FOLDS), FOLDS, "Cross-validating"):
         chances[test] = _chances(_fit(table, train, network, seed).program(table.classes), table, test)
 

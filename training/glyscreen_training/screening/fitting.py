@@ -13,7 +13,7 @@ from glyscreen_export.quantise import quantise
 from glyscreen_training.datasets.cohorts import Cohort
 from glyscreen_training.screening import networks
 from glyscreen_training.screening.additive import Examples, fit_additive
-from glyscreen_training.screening.recipes import Recipe
+from glyscreen_training.screening.recipes import TrainingRecipe
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ def logits(network: Network, answers: Floats) -> Floats:
     return network(feature_matrix(answers, network.features))[:, 0]
 
 
-def fit_network(architecture: str, recipe: Recipe, seed: int, cohort: Cohort) -> Fitted:
+def fit_network(architecture: str, recipe: TrainingRecipe, seed: int, cohort: Cohort) -> Fitted:
     random = np.random.default_rng(seed)
     field = recipe.in_the_field(cohort, random)
     examples = recipe.examples(field)
@@ -47,7 +47,9 @@ def fit_network(architecture: str, recipe: Recipe, seed: int, cohort: Cohort) ->
     return recalibrate(networks.to_network(model, recipe.features), field[field.representative])
 
 
-def fine_tune(network: Network, recipe: Recipe, layers: int, anyone: Floats, seed: int, cohort: Cohort) -> Fitted:
+def fine_tune(
+    network: Network, recipe: TrainingRecipe, layers: int, anyone: Floats, seed: int, cohort: Cohort
+) -> Fitted:
     """Train the last layers, guided by the recalibrated network itself.
 
     `anyone` is a wide variety of answers, which keeps what the network knows of questions that the cohort skipped.

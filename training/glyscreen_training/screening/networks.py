@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from glyscreen.model.program.network import Floats, Layer, Network
-from glyscreen_training.methods.keras_training import Layout
+from glyscreen_training.methods.keras_training import LayerPlan
 from glyscreen_training.screening.additive import Examples
 
 # After Layout, whose module quietens TensorFlow before it loads.
@@ -15,9 +15,9 @@ import keras
 import tensorflow as tf
 
 # Logistic units in both: under the sign constraint, ReLUs go flat for lean young people and stop ranking them.
-ARCHITECTURES: dict[str, Callable[[int], Layout]] = {
-    "dlpd": lambda inputs: Layout(inputs, (12, 6), "sigmoid", 1, batch_normalisation=True, dropout=0.02),
-    "shallow": lambda inputs: Layout(inputs, (4,), "sigmoid", 1),
+ARCHITECTURES: dict[str, Callable[[int], LayerPlan]] = {
+    "dlpd": lambda inputs: LayerPlan(inputs, (12, 6), "sigmoid", 1, batch_normalisation=True, dropout=0.02),
+    "shallow": lambda inputs: LayerPlan(inputs, (4,), "sigmoid", 1),
 }
 STEPS = 2500
 BATCH_SIZE = 512

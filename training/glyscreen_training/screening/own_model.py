@@ -19,7 +19,7 @@ from glyscreen_training.datasets.cohorts import Cohort
 from glyscreen_training.evaluation.bootstrap import Bootstrap, interval, with_interval
 from glyscreen_training.screening.field_conditions import OPTIONAL, hide_answers
 from glyscreen_training.screening.fitting import CrossValidation, Fit, fine_tune, fit_network, recalibrate
-from glyscreen_training.screening.recipes import RISK, Recipe
+from glyscreen_training.screening.recipes import RISK, TrainingRecipe
 from glyscreen_training.screening.validation import by_kit, counts, figures, threshold_for_sensitivity
 
 FOLDS = 5
@@ -92,7 +92,7 @@ def _require_same_features(base: Model, anyone: Floats) -> None:
         )
 
 
-def _recipe(features: tuple[str, ...], guide_cases: int, cohort: Cohort) -> Recipe:
+def _recipe(features: tuple[str, ...], guide_cases: int, cohort: Cohort) -> TrainingRecipe:
     """These waists were measured as the programme measures them, so they need no added error."""
     return replace(RISK, features=features, roughen=(hide_answers,), tether=guide_cases / (2 * len(cohort)))
 

@@ -17,7 +17,7 @@ MOST_COPIES = 30
 
 
 @dataclass(frozen=True)
-class Recipe:
+class TrainingRecipe:
     features: tuple[str, ...]
     roughen: tuple[Callable[[Floats, np.random.Generator], None], ...] = ()
     under_cut_off_only: bool = False
@@ -42,14 +42,14 @@ class Recipe:
 
 # Activity, smoking, pressure medicine and diastolic pressure earn nothing in cross-validation. Nor does told
 # hypertension, but that is US screening at work: it predicts diabetes once diagnosed people count as cases.
-RISK = Recipe(
+RISK = TrainingRecipe(
     (
         *("age_levelling", "male", "waist_to_height", "log_bmi", "sbp", "pulse"),
         *("hypertension_told", "family_history", "gestational_diabetes", "high_glucose_told"),
     ),
     (add_tape_error, hide_answers),
 )
-MISSED_RISK = Recipe(
+MISSED_RISK = TrainingRecipe(
     (
         *("age", "male", "waist_beyond_bmi", "log_bmi", "sbp", "pulse"),
         *("gestational_diabetes", "high_glucose_told", "fasting_glucose", "fasting_glucose_squared"),
@@ -57,7 +57,7 @@ MISSED_RISK = Recipe(
     (add_meter_error, add_tape_error, hide_answers),
     under_cut_off_only=True,
 )
-FUTURE_RISK = Recipe(
+FUTURE_RISK = TrainingRecipe(
     (
         *("age", "age_levelling", "male", "cohort_log_bmi", "sbp", "cohort_family_history"),
         *("fasting_glucose", "fasting_glucose_squared"),

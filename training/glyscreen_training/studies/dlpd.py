@@ -8,7 +8,7 @@ from sklearn.metrics import confusion_matrix
 
 from glyscreen_training.comparison import scores
 from glyscreen_training.comparison.catalogue import METHODS
-from glyscreen_training.comparison.harness import FOLDS, Sample, capped, preparation, progress, shuffled_parts
+from glyscreen_training.comparison.harness import FOLDS, Dataset, capped, preparation, progress, shuffled_parts
 from glyscreen_training.methods.keras_networks import DLPD_PAPER_RECIPE, DLPDClassifier
 from glyscreen_training.studies import sources
 from glyscreen_training.studies.report import Report, cross_validated, design
@@ -47,7 +47,7 @@ def run(files: Sequence[Path], target: str | None) -> Report:
     return report
 
 
-def _study(report: Report, sample: Sample) -> None:
+def _study(report: Report, sample: Dataset) -> None:
     parts = shuffled_parts(sample, 0.15, 0.15)
     parts[0] = capped(parts[0], sample.y, METHODS["dlpd-paper"].max_rows)
     prepare = preparation().fit(sample.x[parts[0]])

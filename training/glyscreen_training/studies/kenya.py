@@ -11,8 +11,8 @@ from glyscreen_training.comparison import scores
 from glyscreen_training.comparison.catalogue import METHODS
 from glyscreen_training.comparison.harness import (
     FOLDS,
+    Dataset,
     Fold,
-    Sample,
     Split,
     capped,
     preparation,
@@ -31,7 +31,7 @@ PAPER_RELATIVE_RISKS = {"female": 1.29, "alcohol": 1.33, "sugar": 2.2, "inactive
 RESAMPLES = 100
 
 
-def run(sample: Sample) -> Report:
+def run(sample: Dataset) -> Report:
     method = METHODS["kenya"]
     train, test = shuffled_parts(sample, 0.25)
     train = capped(train, sample.y, method.max_rows)
@@ -111,7 +111,7 @@ def _rates(fold: Fold, rule: str, claims: tuple[float | None, float | None]) -> 
     ]
 
 
-def _risk_factors(report: Report, training: Sample, kept: list[str]) -> None:
+def _risk_factors(report: Report, training: Dataset, kept: list[str]) -> None:
     rows = []
     for name, column in zip(training.columns, training.x.T, strict=True):
         if set(column) == {0, 1}:

@@ -13,7 +13,7 @@ from glyscreen.decision.fields import BLOOD
 from glyscreen.decision.outcome import outcomes, without
 from glyscreen.decision.person import TOLERANCE
 from glyscreen.errors import GlyscreenError
-from glyscreen_training.comparison.harness import Sample
+from glyscreen_training.comparison.harness import Dataset
 from glyscreen_training.datasets.cohorts import FASTING, coded
 from glyscreen_training.datasets.nhanes import ACTIVE_MINUTES_A_WEEK, load_nhanes
 from glyscreen_training.evaluation.checked import checked_answers
@@ -40,12 +40,12 @@ _STEPS_ITEMS = (
 )
 
 
-def nhanes_sample() -> Sample:
+def nhanes_sample() -> Dataset:
     adults = load_nhanes()
     return _sample(coded(adults), {"alcohol": adults.alcohol.to_numpy()}, "NHANES", [])
 
 
-def file_sample(path: Path, options: ReadOptions, factors: Sequence[str]) -> Sample:
+def file_sample(path: Path, options: ReadOptions, factors: Sequence[str]) -> Dataset:
     """Each of `factors` is NAME=COLUMN. A column that has a factor's own name needs none."""
     named = dict(factor.partition("=")[::2] for factor in factors)
     if not (named.keys() <= set(FACTORS) and all(named.values())):
@@ -100,7 +100,7 @@ def _steps_factors(survey: Survey) -> dict[str, Array]:
     return {name: values.to_numpy() for name, values in found.items() if values.notna().any()}
 
 
-def _sample(answers: Array, factors: Mapping[str, Array], source: str, notes: Sequence[str]) -> Sample:
+def _sample(answers: Array, factors: Mapping[str, Array], source: str, notes: Sequence[str]) -> Dataset:
     person = checked_answers(answers)
     glucose = outcomes(without(answers, [name for name in BLOOD if name not in FASTING]))
     surveyed = glucose.tested & (person["age"] >= AGES[0]) & (person["age"] < AGES[1] + 1) & (person["pregnant"] != 1)
@@ -134,6 +134,6 @@ def _sample(answers: Array, factors: Mapping[str, Array], source: str, notes: Se
         )
     _, copies = np.unique(answers[complete.index], axis=0, return_inverse=True)
     raised = glucose.raised[complete.index].astype(np.intp)
-    return Sample(
+    return Dataset(
         complete.to_numpy(), raised, copies.ravel(), tuple(complete), ("normal", "raised"), source, tuple(notes)
     )

@@ -14,7 +14,7 @@ from glyscreen.errors import GlyscreenError
 from glyscreen_training.comparison.catalogue import METHODS, Method
 from glyscreen_training.comparison.harness import (
     FOLDS,
-    Sample,
+    Dataset,
     Split,
     capped,
     folds_of,
@@ -91,11 +91,11 @@ def run(files: Sequence[Path], target: str | None) -> Report:
     return report
 
 
-def _accuracy(method: Method, sample: Sample) -> float:
+def _accuracy(method: Method, sample: Dataset) -> float:
     return mean_accuracy([run_fold(method, sample, split) for split in folds_of(sample, FOLDS)])
 
 
-def _scoring_training_rows(sample: Sample) -> Way:
+def _scoring_training_rows(sample: Dataset) -> Way:
     train, test = shuffled_parts(sample, 0.3)
     train = capped(train, sample.y, _MEMORISER.max_rows)
     flawed, honest = (mean_accuracy([run_fold(_MEMORISER, sample, Split(train, rows))]) for rows in (train, test))
@@ -108,7 +108,7 @@ def _scoring_training_rows(sample: Sample) -> Way:
     )
 
 
-def _imputing_by_class(sample: Sample) -> Way:
+def _imputing_by_class(sample: Dataset) -> Way:
     class_means = pd.DataFrame(sample.x).groupby(sample.y).transform("mean").to_numpy()
     unknown = np.isnan(sample.x)
     booster = METHODS["levelboost"]
@@ -122,7 +122,7 @@ def _imputing_by_class(sample: Sample) -> Way:
     )
 
 
-def _copying_rows(sample: Sample, copies: Sample | None) -> Way:
+def _copying_rows(sample: Dataset, copies: Dataset | None) -> Way:
     if copies is None:
         rows = np.random.default_rng(0).integers(len(sample.y), size=FRANKFURT_ROWS)
         copies = replace(sample, x=sample.x[rows], y=sample.y[rows], source="random copies of its own rows")
@@ -142,7 +142,7 @@ def _copying_rows(sample: Sample, copies: Sample | None) -> Way:
     )
 
 
-def _dropping_hard_rows(sample: Sample) -> Way:
+def _dropping_hard_rows(sample: Dataset) -> Way:
     editing = METHODS["knn-c45"]
     easy = agrees_with_neighbours(
         preparation().fit_transform(sample.x), np.eye(2)[sample.y], editing.estimator.neighbours
@@ -160,7 +160,7 @@ def _dropping_hard_rows(sample: Sample) -> Way:
     )
 
 
-def _fabrication(report: Report, types: Sample, pima: Sample) -> None:
+def _fabrication(report: Report, types: Dataset, pima: Dataset) -> None:
     table = pd.DataFrame(np.nan_to_num(types.x), columns=[fold(name) for name in types.columns])
     combinations = table.groupby(list(sources.TYPE_LAB_COLUMNS)).ngroup().to_numpy()
     skinfold, age = np.nan_to_num(pima.x[: len(table), [3, 7]]).T

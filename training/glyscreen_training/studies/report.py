@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from glyscreen.errors import GlyscreenError
 from glyscreen_training.comparison.catalogue import methods_named
-from glyscreen_training.comparison.harness import FOLDS, Fold, Sample, cross_validate, folds_of
+from glyscreen_training.comparison.harness import FOLDS, Dataset, Fold, cross_validate, folds_of
 from glyscreen_training.pages import Page, cell_text, text_table
 
 
@@ -22,7 +22,7 @@ class Report(Page):
     def summary(self) -> str:
         return "\n\n".join([self.title, *self._headline])
 
-    def describe(self, sample: Sample) -> None:
+    def describe(self, sample: Dataset) -> None:
         self.text(f"{sample.source}: {sample.summary()}. Inputs: {', '.join(sample.columns)}.")
         self.bullets(sample.notes)
 
@@ -31,11 +31,11 @@ class Report(Page):
         self.bullets(choices)
 
 
-def design(sample: Sample) -> str:
+def design(sample: Dataset) -> str:
     return f"{sample.repeats} x {FOLDS}-fold cross-validation"
 
 
-def cross_validated(sample: Sample, *names: str, repeats: int | None = None) -> dict[str, list[Fold]]:
+def cross_validated(sample: Dataset, *names: str, repeats: int | None = None) -> dict[str, list[Fold]]:
     """The same folds as `compare` uses, in this process: a second one would spend longer loading than fitting."""
     results, failures = cross_validate(
         methods_named(names), sample, folds_of(sample, FOLDS, repeats or sample.repeats), parallel=False

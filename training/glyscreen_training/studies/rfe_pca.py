@@ -6,7 +6,7 @@ import numpy as np
 
 from glyscreen_training.comparison import scores
 from glyscreen_training.comparison.catalogue import METHODS, Method
-from glyscreen_training.comparison.harness import FOLDS, Sample, fitted, folds_of
+from glyscreen_training.comparison.harness import FOLDS, Dataset, fitted, folds_of
 from glyscreen_training.comparison.plots import draw_calibration, draw_roc
 from glyscreen_training.studies import sources
 from glyscreen_training.studies.report import Report, cross_validated, design
@@ -84,7 +84,7 @@ def run(path: Path | None, target: str | None) -> Report:
     return report
 
 
-def _reductions(report: Report, sample: Sample) -> None:
+def _reductions(report: Report, sample: Dataset) -> None:
     splits = folds_of(sample, FOLDS, sample.repeats)
     eliminations, projections = (
         [fitted(Method("", METHODS[name].estimator[0]), sample, split.train)[-1] for split in splits]

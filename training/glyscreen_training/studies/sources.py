@@ -7,14 +7,14 @@ from pathlib import Path
 from glyscreen.columns.options import ReadOptions
 from glyscreen.decision.answers import fold
 from glyscreen.errors import GlyscreenError
-from glyscreen_training.comparison.harness import Sample
+from glyscreen_training.comparison.harness import Dataset
 from glyscreen_training.comparison.samples import column_names, read_sample, table_sample
 
 TYPE_LAB_COLUMNS = ("bs pp", "plasma r", "plasma f", "hba1c")
 TYPE_WARNING = "The type data look fabricated (see glyscreen study leakage). No model of them may reach a patient."
 
 
-def pima() -> Sample:
+def pima() -> Dataset:
     try:
         from faraway.datasets.pima import load
     except ImportError:
@@ -28,15 +28,15 @@ def pima() -> Sample:
         return replace(table_sample(path, "test"), source="Pima")
 
 
-def is_pima(sample: Sample) -> bool:
+def is_pima(sample: Dataset) -> bool:
     return sample.x.shape == (768, 8) and sample.y.sum() == 268
 
 
-def is_type_data(sample: Sample) -> bool:
+def is_type_data(sample: Dataset) -> bool:
     return set(TYPE_LAB_COLUMNS) <= set(map(fold, sample.columns))
 
 
-def read(path: Path, target: str | None) -> Sample:
+def read(path: Path, target: str | None) -> Dataset:
     """The type data have two label columns, Type and Class, and either gives the other away."""
     labels = {fold(name): name for name in column_names(path)}
     if {*TYPE_LAB_COLUMNS, "type", "class"} <= labels.keys():
@@ -44,11 +44,11 @@ def read(path: Path, target: str | None) -> Sample:
     return read_sample(path, target, ReadOptions())
 
 
-def two_class_sample(path: Path | None, target: str | None) -> Sample:
+def two_class_sample(path: Path | None, target: str | None) -> Dataset:
     return with_two_classes(read(path, target) if path else pima())
 
 
-def with_two_classes(sample: Sample) -> Sample:
+def with_two_classes(sample: Dataset) -> Dataset:
     if len(sample.classes) != 2:
         raise GlyscreenError(
             f"this study needs two classes, and {sample.source} has {len(sample.classes)}. "
