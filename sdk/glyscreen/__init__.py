@@ -8,12 +8,20 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from glyscreen.errors import GlyscreenError, ModelError
+    from glyscreen.history.needs import Need
+    from glyscreen.history.person import History
     from glyscreen.result import Action, Band, Result
     from glyscreen.screener import Screener
 
-__all__ = ["Action", "Band", "GlyscreenError", "ModelError", "Result", "Screener"]
+__all__ = ["Action", "Band", "GlyscreenError", "History", "ModelError", "Need", "Result", "Screener"]
 
-_MODULES = {"Screener": "screener", "GlyscreenError": "errors", "ModelError": "errors"}
+_MODULES = {
+    "Screener": "screener",
+    "GlyscreenError": "errors",
+    "ModelError": "errors",
+    "History": "history.person",
+    "Need": "history.needs",
+}
 
 
 def __getattr__(name: str) -> object:

@@ -46,7 +46,7 @@ def follow_up_page(required: str) -> list[Row]:
             appearance="numbers",
         ),
         select(TESTED_BEFORE, "form.tested_before", options("yes", "no", "unknown"), required),
-        select(SENT_TO_CLINIC, "form.sent_to_clinic", options("yes", "no", "unknown"), required),
+        select(SENT_TO_CLINIC, "record.sent_to_clinic", options("yes", "no", "unknown"), required),
         Row(
             "select_one",
             "clinic_outcome",

@@ -1,7 +1,7 @@
 """From a cell as its file has it to text that `glyscreen.decision.answers.encode` reads."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, lru_cache
 
 from glyscreen.columns.labels import choice_labelled
@@ -11,7 +11,7 @@ from glyscreen.decision.answers import encode, fold, is_absent, parse_number
 from glyscreen.decision.coding import UNREADABLE, YES_NO, Field
 from glyscreen.decision.fields import FIELD
 from glyscreen.history.codes import read_code
-from glyscreen.history.records import CLINIC_OUTCOMES, VISITS
+from glyscreen.history.records import CLINIC_OUTCOMES, KINDS
 
 Read = Callable[..., str]
 CACHED_TEXTS = 4096
@@ -23,8 +23,8 @@ UNIT_IN_CELL = "cell"
 
 _WITH_UNIT = re.compile(r"([\d.,٫]+) ?([^\d.,٫].{0,14})")
 _FEET_AND_INCHES = re.compile(r"""(\d) ?(?:'|′|ft|feet) ?(?:(\d\d?(?:\.\d+)?) ?(?:"|''|′′|”|in|inches)?)?""")
-_RECORD_CHOICES = {"visit": VISITS, "clinic_outcome": CLINIC_OUTCOMES}
-_RECORD_YES_NO = ("consent", "audit_selected", "seen_test_due")
+_LABEL_WORDS = 8  # in the longest label of an outcome, in any language
+_RECORD_YES_NO = ("consent", "audit_selected", "seen_test_due", "sent_to_clinic", "typed_later")
 
 
 def number_text(number: float) -> str:
@@ -102,14 +102,33 @@ def _labelled(field: Field, cell: str) -> str:
     return choice if choice and encode(field, choice) != UNREADABLE else cell
 
 
-def _record(name: str) -> Read:
+def _chosen(cell: str, choices: Sequence[str]) -> str | None:
+    by_key = {key(choice): choice for choice in choices}
+    return by_key.get(key(cell)) or by_key.get(key(choice_labelled(cell) or ""))
+
+
+def _outcomes(cell: str) -> str | None:
+    """One or several, as a choice's name or label. "No diabetes" is read whole, and never as "diabetes"."""
+    parts, found = re.split(r"[\s,;+&/|]+", cell, maxsplit=4 * _LABEL_WORDS), []
+    while parts:
+        starts = ((count, _chosen(" ".join(parts[:count]), CLINIC_OUTCOMES)) for count in range(_LABEL_WORDS, 0, -1))
+        count, outcome = next((start for start in starts if start[1]), (0, None))
+        if outcome is None:
+            return None
+        found.append(outcome)
+        parts = parts[count:]
+    return " ".join(outcome for outcome in CLINIC_OUTCOMES if outcome in found)
+
+
+def record_reader(name: str) -> Read:
     def read(cell: str) -> str:
         cell = cell.strip()
         if name == "participant_code":
             return read_code(cell) or ("" if is_absent(cell) else cell)
-        if cell and name in _RECORD_CHOICES:
-            choices = {key(choice): choice for choice in _RECORD_CHOICES[name]}
-            return choices.get(key(cell)) or choices.get(key(choice_labelled(cell) or ""), cell)
+        if cell and name == "visit":
+            return _chosen(cell, KINDS) or cell
+        if cell and name == "clinic_outcome":
+            return _outcomes(cell) or cell
         if name == "consent" and key(cell) in keys(CONSENT_GIVEN):
             return "yes"
         if cell and name in _RECORD_YES_NO:
@@ -122,7 +141,7 @@ def _record(name: str) -> Read:
 def reader(target: Field | str, unit: str = "") -> Read | None:
     """How to read a column in `unit` for a field or a record column. None means that the cells need no change."""
     if isinstance(target, str):
-        return _record(target)
+        return record_reader(target)
     if target.kind in ("yes_no", "choice"):
         return _word(target)
     if target.name in FACTORS and target == FIELD[target.name]:

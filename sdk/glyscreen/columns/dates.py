@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from datetime import date, timedelta
+from datetime import date, datetime, time, timedelta
 from functools import lru_cache
 
 from glyscreen.columns.cells import CACHED_TEXTS, unusable
 from glyscreen.decision.answers import fold, is_absent
+from glyscreen.history.clock import DAY_SECONDS, FIRST_DAY, ISO_TIME
 
 ORDERS = ("day-first", "month-first")
 OLDEST_YEARS = 105  # a two-digit year is not read as making someone older than this
@@ -15,6 +16,7 @@ _MONTHS = (
     *("jul juil", "aug aou ago", "sep set", "oct okt", "nov", "dec dic des"),
 )
 _EXCEL_DAY_ZERO = date(1899, 12, 30)
+_CLOCK = re.compile(r"(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d+)?)? ?(?:([ap])\.? ?m\.?)? ?(z|[+-]\d\d(?::?\d\d)?)?")
 _TIME_OF_DAY = re.compile(r"[t ,]+\d\d?:\d\d.*")
 
 
@@ -54,6 +56,25 @@ def possible_dates(cell: str, order: str | None = None) -> frozenset[date]:
             except (ValueError, OverflowError):
                 continue
     return frozenset(found)
+
+
+def iso_time(cell: str, order: str | None = None) -> str:
+    """A visit's date and time in ISO 8601, or the cell as it is if it does not give one clear date."""
+    text = fold(cell[:60])
+    if ISO_TIME.fullmatch(cell) or len(text) <= len("2026"):
+        return cell
+    if re.fullmatch(r"\d{5}\.\d+", text):
+        return (
+            datetime.combine(_EXCEL_DAY_ZERO, time()) + timedelta(seconds=round(float(text) * DAY_SECONDS))
+        ).isoformat()
+    days = {day for day in possible_dates(cell, order) if day >= FIRST_DAY}
+    if len(days) != 1:
+        return cell
+    if not (clock := _CLOCK.search(text)):
+        return days.pop().isoformat()
+    hour, minute, second, half, zone = clock.groups("")
+    hours = int(hour) % 12 + 12 * (half == "p") if half else int(hour)
+    return f"{days.pop()}T{hours:02}:{int(minute):02}:{int(second or 0):02}{zone.upper()}"
 
 
 def order_shown(cells: Iterable[str]) -> str | None:

@@ -11,7 +11,7 @@ from glyscreen.decision.person import Person
 from glyscreen.model.program.evaluate import evaluate
 from glyscreen.model.program.graph import Program
 from glyscreen.model.program.network import Floats, Network
-from glyscreen.model.program.trace import Operand, Tracer, any_of, select, sigmoid
+from glyscreen.model.program.trace import Operand, Tracer, any_of, named, select, sigmoid
 from glyscreen.result import Action, Band
 
 NETWORKS = ("risk", "missed_risk", "future_risk")
@@ -67,10 +67,10 @@ def screening_program(networks: Mapping[str, Network]) -> Program:
         "band": select(person.risk_applies, band, UNKNOWN),
         "missed_risk": risks["missed_risk"],
         "future_risk": risks["future_risk"],
-        **_named("reason", reasons),
-        **_named("problem", person.problems),
-        **_named("first", rules.first_steps(person, reasons, chosen)),
-        **_named("advice", rules.advice(reasons, chosen, test_due)),
+        **named("reason", reasons),
+        **named("problem", person.problems),
+        **named("first", rules.first_steps(person, reasons, chosen)),
+        **named("advice", rules.advice(reasons, chosen, test_due)),
     }
     # A history or habit question that no network reads earns nothing, so it is not asked.
     idle = {*HISTORY, *HABITS} - tracer.program(logit).inputs_read()
@@ -80,13 +80,9 @@ def screening_program(networks: Mapping[str, Network]) -> Program:
         "guide.selection_chance": select(
             flagged, 1, select(person.risk_applies, tracer.setting("audit_share"), UNKNOWN)
         ),
-        **_named("guide.ask", asked),
-        **_named("guide.healthy", guide.healthy_answers(person)),
-        **_named("guide.low", guide.likely_answers(person, 0)),
-        **_named("guide.high", guide.likely_answers(person, 1)),
+        **named("guide.ask", asked),
+        **named("guide.healthy", guide.healthy_answers(person)),
+        **named("guide.low", guide.likely_answers(person, 0)),
+        **named("guide.high", guide.likely_answers(person, 1)),
     }
     return tracer.program(outputs)
-
-
-def _named(group: str, values: Mapping[str, Operand]) -> dict[str, Operand]:
-    return {f"{group}.{name}": value for name, value in values.items()}

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,8 +43,29 @@ class Column:
             _, examples, index = np.unique(pairs, return_index=True, return_inverse=True)
         return cls(list(map(function, *(column.cells()[examples] for column in columns))), index)
 
+    @classmethod
+    def joined(cls, columns: Sequence["Column"]) -> Self:
+        """One below the other."""
+        place: dict[str, int] = {}
+        indices = [np.empty(0, np.intp)]
+        for column in columns:
+            indices.append(
+                np.array([place.setdefault(text, len(place)) for text in column.texts], np.intp)[column.index]
+            )
+        return cls(list(place), np.concatenate(indices))
+
     def cells(self) -> NDArray[np.object_]:
         return np.array(self.texts, dtype=object)[self.index]
+
+    def mapped(self, function: Callable[[str], Any], kind: type = float) -> NDArray[Any]:
+        """`function` of each row's cell, called once for each text."""
+        return np.fromiter(map(function, self.texts), kind, len(self.texts))[self.index]
+
+    def take(self, rows: NDArray[np.intp]) -> Self:
+        if len(self.texts) <= len(rows):
+            return type(self)(self.texts, self.index[rows])
+        used, index = np.unique(self.index[rows], return_inverse=True)
+        return type(self)(list(map(self.texts.__getitem__, used.tolist())), index)
 
 
 class Block(ABC):

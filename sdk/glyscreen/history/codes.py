@@ -6,6 +6,8 @@ Digits suit a phone's keypad, and the hyphens stop a spreadsheet from rounding t
 import re
 import secrets
 
+from glyscreen.decision.answers import fold
+
 CODE_DIGITS = 12
 GROUP_DIGITS = 4
 # Damm's table (2004), row by row. It catches every single wrong digit and every swap of neighbours.
@@ -39,3 +41,8 @@ def read_code(text: str) -> str | None:
     if len(digits) != CODE_DIGITS or not digits.isdecimal() or _damm(digits) != 0:
         return None
     return _grouped("".join(str(int(digit)) for digit in digits))
+
+
+def code_key(code: str) -> str:
+    """What two spellings of one participant code have in common. Any code but ours is a survey's own."""
+    return read_code(code) or fold(code)

@@ -1,13 +1,69 @@
-"""The columns that the form, the web app and the register keep beside a person's answers. They hold no name."""
+"""What a record holds. A record is never changed, and holds no name."""
+
+import secrets
+from collections.abc import Mapping
+from functools import lru_cache
+
+from glyscreen.decision.answers import encode, is_absent
+from glyscreen.decision.coding import UNKNOWN, YES_NO
+from glyscreen.decision.fields import FIELD
+
+Record = dict[str, str]
+"""The cells that are not empty, by column."""
 
 IDENTITY = ("participant_code", "consent", "worker", "village", "household")
-# `visit` is one of VISITS. `recorded_at` is ISO 8601 by the device's own clock, which may be wrong.
-VISIT = ("visit", "recorded_at", "device", "clinic_outcome")
-# The decision that the worker saw, named apart from batch's own output so that both can stand in one row.
-SEEN = ("seen_action", "seen_risk", "seen_test_due", "seen_reasons", "seen_model")
+# `recorded_at` is ISO 8601 by the device's own clock, which may be wrong. `sent_to_clinic` is the person's own word,
+# asked by a device that lacks their earlier records.
+VISIT = ("visit", "recorded_at", "device", "clinic_outcome", "sent_to_clinic")
+# Ids are separated by spaces. `typed_later` says that `recorded_at` is when a finding was typed, not when it was made.
+LINKS = ("record_id", "replaces", "follows", "corrected_at", "corrected_by", "typed_later")
+# What the worker saw, named apart from batch's own output so that both can stand in one row. `seen_earlier` has those
+# of `seen_reasons` that only stood from an earlier visit.
+SEEN = ("seen_action", "seen_risk", "seen_test_due", "seen_reasons", "seen_earlier", "seen_model")
 # The chance (0 to 1) that this person was picked for a blood test, and whether the audit draw picked them (yes / no).
 SAMPLING = ("selection_chance", "audit_selected")
-RECORD_COLUMNS = (*IDENTITY, *VISIT, *SEEN, *SAMPLING)
+RECORD_COLUMNS = (*IDENTITY, *VISIT, *LINKS, *SEEN, *SAMPLING)
+"""Beside the answers, the columns that every tool of ours reads and writes."""
+
+# `source_name` is the survey that a row came from, and `source_id` the id that it had there.
+SOURCE = ("source_name", "source_id")
+RESULT = (*SEEN, "seen_settings")
+COLUMNS = (*IDENTITY, *SOURCE, *VISIT, *LINKS, *SAMPLING, *FIELD, *RESULT)
+"""Every column that a record can have."""
 
 VISITS = ("screening", "follow_up")
-CLINIC_OUTCOMES = ("diabetes", "intermediate", "no_diabetes", "other", "did_not_attend")
+KINDS = (*VISITS, "withdrawn", "erased")
+FINDINGS = ("diabetes", "intermediate", "no_diabetes", "hypertension", "other")
+CLINIC_OUTCOMES = (*FINDINGS, "did_not_attend")
+MOST_RECORDS = 1000  # of one person. Ordering them takes time that grows with the square of their number.
+_is_absent = lru_cache(maxsize=1024)(is_absent)
+
+
+def new_record_id() -> str:
+    return f"r{secrets.token_hex(8)}"  # with a letter in front, a spreadsheet keeps it as text
+
+
+def kind_of(visit: str, age: str, sex: str) -> str:
+    """One of KINDS. A row that does not say is a screening if it gives an age or a sex."""
+    if visit in KINDS:
+        return visit
+    return "follow_up" if _is_absent(age) and _is_absent(sex) else "screening"
+
+
+def kind(record: Mapping[str, str]) -> str:
+    return kind_of(record.get("visit", ""), record.get("age", ""), record.get("sex", ""))
+
+
+def findings(clinic_outcome: str) -> set[str]:
+    """None if any word is not an outcome: "suspected diabetes" is no finding of diabetes."""
+    outcomes = set(clinic_outcome.split())
+    return outcomes.intersection(FINDINGS) if outcomes.issubset(CLINIC_OUTCOMES) else set()
+
+
+def has_answers(record: Mapping[str, str]) -> bool:
+    return not all(_is_absent(text) for name, text in record.items() if name in FIELD)
+
+
+def is_refusal(consent: str | None) -> bool:
+    """Any answer but a yes counts, even one that cannot be read."""
+    return encode(YES_NO, consent) not in (1, UNKNOWN)

@@ -1,26 +1,68 @@
-"""What a model's program says about asking: which questions, when each applies, and who is picked for a test."""
+"""The interview's questions, in the order asked. The terminal, the app and the form each draw these."""
 
 import secrets
 from collections.abc import Mapping
 
+from glyscreen.decision.fields import HABITS
 from glyscreen.model import Model
 from glyscreen.model.program.evaluate import evaluate
 from glyscreen.screener import Screener
 
 ASK = "guide.ask"
+# A question is a field, `clinic_outcome`, or one of REPLIES or IN_METER_UNIT. `interview.flow` says when each is asked.
+SECTIONS = {
+    "danger": ("danger_signs",),
+    "clinic": ("sent_to_clinic", "clinic_outcome"),
+    "person": ("age", "sex", "pregnant"),
+    "safety": ("diagnosed_diabetes", "in_diabetes_care", "symptoms", "weight_loss"),
+    "history": (
+        "family_history",
+        "high_glucose_told",
+        "gestational_diabetes",
+        "hypertension_told",
+        "bp_medication",
+        *HABITS,
+    ),
+    "body": ("height_cm", "weight_kg", "waist_cm"),
+    "pressure": ("sbp", "dbp", "pulse"),
+    "glucose": ("has_reading", "eaten", "meter", "has_other_tests", "ogtt_2h", "hba1c_pct", "hba1c_mmolmol"),
+    "ketones": ("ketones",),
+}
+QUESTIONS = tuple(question for questions in SECTIONS.values() for question in questions)
+# The key of each section's heading.
+HEADINGS = {name: f"section.{'safety' if name in ('danger', 'ketones') else name}" for name in SECTIONS}
+# The questions that are answered yes or no and fill no field, with the key of their wording.
+REPLIES = {
+    "sent_to_clinic": "record.sent_to_clinic",
+    "has_reading": "glucose.has_result",
+    "eaten": "glucose.eaten",
+    "has_other_tests": "glucose.has_other",
+}
+# Readings in the meter's unit. `meter` is fasting or random glucose, as the flow's output `fasting` says.
+IN_METER_UNIT = ("meter", "ogtt_2h")
+GLUCOSE_UNITS = {"mmol": "mmol/L", "mgdl": "mg/dL"}
+REQUIRED = ("age", "sex")
 # Answers that are checked against each other, with the wording for a pair that does not fit.
 CROSS_CHECKS = {
     "weight_kg": ("height_cm", "check.body"),
     "waist_cm": ("height_cm", "check.waist"),
     "dbp": ("sbp", "check.pressure"),
 }
-REQUIRED = ("age", "sex")
-AFTER_GLUCOSE = ("ketones",)
+# The first steps that ask for a reading again, with the questions that take it. The repeat replaces the first reading.
+REPEATS = {"repeat_pressure": ("sbp", "dbp"), "repeat_low_reading": IN_METER_UNIT}
+
+
+def reading_field(question: str, unit: str, is_fasting: bool) -> str:
+    """The field that one of IN_METER_UNIT fills."""
+    return f"{question}_{unit}" if question != "meter" else f"{'fasting' if is_fasting else 'random'}_glucose_{unit}"
 
 
 def questions(model: Model) -> list[str]:
-    """The fields to ask, in order. The output `guide.ask.<field>` says whether one applies."""
+    """The fields that a model asks about, in order. Its output `guide.ask.<field>` says whether one applies."""
     return [name.removeprefix(f"{ASK}.") for name in model.program.outputs_under(ASK)]
+
+
+AFTER_GLUCOSE = SECTIONS["ketones"]
 
 
 def guide_value(screener: Screener, answers: Mapping[str, object], output: str) -> float:

@@ -41,7 +41,13 @@ def evaluate(program: Program, inputs: Floats, settings: Mapping[str, float]) ->
     return outputs.T
 
 
-def _node_values(program: Program, columns: Mapping[str, Floats], settings: Mapping[str, float]) -> list[Any]:
+def evaluate_named(program: Program, inputs: Mapping[str, Any]) -> dict[str, Any]:
+    """For a program without settings. Each input and output is a column, or one number that holds for every row."""
+    values = _node_values(program, inputs, {})
+    return {name: values[index] for name, index in program.outputs.items()}
+
+
+def _node_values(program: Program, columns: Mapping[str, Any], settings: Mapping[str, float]) -> list[Any]:
     values: list[Any] = []
     with np.errstate(all="ignore"):  # raw inputs may be NaN or infinite; the program's own checks deal with them
         for operation, operands, detail in program.nodes:

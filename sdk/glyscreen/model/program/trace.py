@@ -79,6 +79,17 @@ def select(condition: Value, then: Operand, otherwise: Operand) -> Value:
     return condition.tracer.record("select", condition, then, otherwise)
 
 
+def first_of(choices: Sequence[tuple[Value, Operand]], otherwise: Operand) -> Value:
+    """The number beside the first condition that holds."""
+    first, *others = choices
+    return select(*first, first_of(others, otherwise) if others else otherwise)
+
+
+def named(group: str, values: Mapping[str, Operand]) -> dict[str, Operand]:
+    """As the outputs `<group>.<name>`."""
+    return {f"{group}.{name}": value for name, value in values.items()}
+
+
 def minimum(value: Value, other: Operand) -> Value:
     return value.tracer.record("minimum", value, other)
 

@@ -1,0 +1,119 @@
+"""Ids for records that come without one. Every register must give a row the same id, so these never change."""
+
+import hashlib
+import math
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
+from glyscreen.columns.cells import encoder
+from glyscreen.decision.coding import UNKNOWN
+from glyscreen.decision.fields import FIELD
+from glyscreen.history.codes import code_key, read_code
+from glyscreen.history.identity import place_of
+from glyscreen.history.records import COLUMNS, RESULT, Record
+
+Cells = Mapping[str, str]
+
+VERSION_MARK = "~"  # between a row's own id and that of one of its versions
+FNV_START, FNV_PRIME = 0xCBF29CE484222325, 0x100000001B3  # FNV-1a in 64 bits, which a phone can compute offline
+_DETAILS = frozenset(COLUMNS) - {*FIELD, *RESULT, "record_id"}
+_NOT_CONTENT = ("replaces", "follows", "source_id", "source_name")
+_RANDOM = re.compile(r"[0-9a-f]{12}", re.I)
+_code_key = lru_cache(maxsize=16)(code_key)
+
+
+@lru_cache(maxsize=1 << 16)
+def _meaning(name: str, text: str) -> str:
+    """The same for "5,60" and "5.6", so that a file saved again holds the same records."""
+    if name in FIELD:
+        value = encoder(FIELD[name])(text)
+        return "" if value == UNKNOWN else f"{name}={value:.6g};"
+    if name == "participant_code":
+        text = _code_key(text)
+    return f"{name}={text!a};" if name in _DETAILS else ""
+
+
+def content_id(record: Cells) -> str:
+    """The result is left out: scoring a file with another model does not make new records of it."""
+    meanings = sorted(map(_meaning, record, record.values()))
+    return f"v{hashlib.sha256(''.join(meanings).encode()).hexdigest()[:16]}"
+
+
+def version_of(record: Cells) -> str:
+    """What two copies of one record have in common, whatever they are linked to and whichever model scored them."""
+    return content_id({name: text for name, text in record.items() if name not in _NOT_CONTENT})
+
+
+def is_random(record_id: str) -> bool:
+    """Whether an id is safe to know a row by anywhere. A serial number is not."""
+    return bool(_RANDOM.search(record_id))
+
+
+def _app_id(record: Cells) -> str:
+    """Format 1 of the web app exported no id. The app gives its own copy of such a record this one too."""
+    parts = [record.get(name, "") for name in ("device", "participant_code", "recorded_at", "visit", "clinic_outcome")]
+    coded = {name: encoder(field)(record[name]) for name, field in FIELD.items() if name in record}
+    parts += [f"{name}={math.floor(value * 1000 + 0.5)}" for name, value in coded.items() if value != UNKNOWN]
+    digest = FNV_START
+    for byte in "|".join(parts).encode():
+        digest = (digest ^ byte) * FNV_PRIME % 2**64
+    return f"w{digest:016x}"
+
+
+def given_id(record: Cells) -> str:
+    """For a record whose file gave it none."""
+    if record.get("device", "").startswith("web-"):
+        return _app_id(record)
+    source_id = record.get("source_id", "")
+    return source_id if re.fullmatch(r"uuid:[0-9a-f-]{36}", source_id) else content_id(record)
+
+
+def _scoped(record_id: str, record: Cells) -> str:
+    """Under a survey's own code, a serial number means nothing in another village or source."""
+    if is_random(record_id) or read_code(record["participant_code"]):
+        return record_id
+    return f"{record_id}@{hashlib.sha256(repr(place_of(record)).encode()).hexdigest()[:12]}"
+
+
+def linked(records: Sequence[Record]) -> list[Record]:
+    """The records under one code in one file, each with its id, and with `replaces` and `follows` in those ids."""
+    ids = [_scoped(record["record_id"], record) if "record_id" in record else given_id(record) for record in records]
+    meant = defaultdict(set)
+    if any("replaces" in record or "follows" in record for record in records):
+        for record, own in zip(records, ids, strict=True):
+            meant[record.get("record_id") or content_id(record)].add(own)
+
+    def resolved(name: str, record: Record) -> str:
+        others = meant[name]
+        is_vague = len(others) == 1 and not any(place_of(record))
+        return next(iter(others)) if len(others) == 1 and (is_vague or is_random(name)) else _scoped(name, record)
+
+    return [
+        record
+        | {"record_id": own}
+        | {
+            column: " ".join(resolved(name, record) for name in record[column].split())
+            for column in ("replaces", "follows")
+            if column in record
+        }
+        for record, own in zip(records, ids, strict=True)
+    ]
+
+
+def as_version(record: Record, replaces: Sequence[str]) -> Record:
+    """A changed row with a known id, as a correction of the earlier versions."""
+    own = f"{record['record_id']}{VERSION_MARK}{version_of(record)}"
+    return record | {"record_id": own, "replaces": " ".join(sorted({*record.get("replaces", "").split(), *replaces}))}
+
+
+def distinct(records: Sequence[Record]) -> list[Record]:
+    """The same records, but where rows with one id differ. Nothing says which of those is right, so each counts."""
+    rows = defaultdict(list)
+    for record in records:
+        rows[record["record_id"]].append(record)
+    rivals = {name for name, own in rows.items() if len(own) > 1 and len(set(map(version_of, own))) > 1}
+    return [
+        as_version(record, [record["record_id"]]) if record["record_id"] in rivals else record for record in records
+    ]
