@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from glyscreen.history.needs import Need
 from glyscreen.languages import Language, load_language
 from glyscreen.model import Model
 from glyscreen.result import OPEN_ACTIONS, Action, Result
@@ -31,6 +32,11 @@ def describe(result: Result, model: Model | None = None, language: Language | No
     if say.machine_translated:
         lines.append(f"({say('machine_translated')})")
     return lines
+
+
+def describe_need(need: Need, say: Language, is_next: bool = True) -> str:
+    words = ", ".join([say(f"need.{need.name}"), *([say("app.due_by", date=need.due_by)] if need.due_by else [])])
+    return f"{say('heading.need')}: {words}" if is_next else words
 
 
 def headline(action: Action, say: Language) -> str:

@@ -13,10 +13,10 @@ from glyscreen.adapt.calibration import fit_calibration, logit
 from glyscreen.adapt.fit import adapt
 from glyscreen.adapt.goal import Goal
 from glyscreen.adapt.performance import proportion
-from glyscreen.columns.reading import read_survey
 from glyscreen.model import load_model
 from glyscreen.model.program.network import sigmoid
 from glyscreen.statistics.sampling import tested_sample as sample_of
+from glyscreen.statistics.survey import read_people
 
 MODEL = load_model()
 SCREENER = Screener(MODEL)
@@ -189,7 +189,7 @@ def test_thresholds_meet_their_goal(people, goal):
 
 
 def test_one_half_of_malaysia_fits_the_other(shared_data):
-    answers = read_survey(shared_data / "malaysia.csv").answers
+    answers = read_people(shared_data / "malaysia.csv").answers
     figures = []
     for seed in range(20):
         first, second = np.array_split(np.random.default_rng(seed).permutation(answers), 2)

@@ -5,7 +5,8 @@ import pytest
 from glyscreen import Screener
 from glyscreen.batch import screen_file
 from glyscreen.columns.options import ReadOptions
-from glyscreen.columns.reading import read_survey
+from glyscreen.columns.reading import read_records
+from glyscreen.history.ids import TIME_AS_TYPED
 
 
 @pytest.fixture(scope="session")
@@ -31,11 +32,14 @@ def options(save):
 
 @pytest.fixture(scope="session")
 def read(save, options):
-    """A file's people, each without their blanks."""
+    """A file's rows, each without its blanks."""
 
     def people(content, **given):
-        survey = read_survey(save(content), options=options(**given))
-        return [{name: text for name, text in record.items() if text} for record in survey.records()]
+        records, _ = read_records(save(content), options(**given))
+        return [
+            {name: text for name, text in record.items() if (name, text) != ("visit", "screening")}
+            for record in records.dicts(name for name in records.names if name not in ("source_id", TIME_AS_TYPED))
+        ]
 
     return people
 

@@ -5,9 +5,13 @@ import numpy as np
 import openpyxl
 import pytest
 
-from glyscreen.columns.reading import read_survey
+from glyscreen.columns.options import ReadOptions
+from glyscreen.columns.reading import read_records
+from glyscreen.columns.rows import Columns, open_plan
 from glyscreen.decision.coding import Field
+from glyscreen.decision.fields import FIELD
 from glyscreen.errors import GlyscreenError
+from glyscreen.statistics.survey import read_people
 
 PERSON = {"age": "50", "sex": "f"}
 
@@ -186,19 +190,23 @@ def test_people_on_a_second_sheet_are_not_passed_over(read):
 
 
 def test_notes_and_kept_columns(save):
-    survey = read_survey(save("Age,sex,weight,design/PSU,name\n50,f,1234.5, 007,x\n"), keep=["Weight", "psu", "absent"])
-    assert [survey.column(name) for name in ("weight", "PSU", "absent", "village")] == [["1234.5"], ["007"], None, None]
-    assert survey.column("weight_kg") is None
+    file = save("Age,sex,weight,design/PSU,name\n50,f,1234.5, 007,x\n")
+    survey = read_people(file, keep=["Weight", "psu"], optional=["absent", "weight_kg"])
+    assert list(map(survey.column, ("Weight", "psu", "absent", "weight_kg"))) == [["1234.5"], ["007"], None, None]
     assert {"Used as named: sex.", "Used 'Age' as age.", "Ignored: 'name'."} < set(survey.notes)
 
 
 def test_a_research_model_takes_its_own_fields(save):
     fields = [Field("glucose", "real"), Field("skin_thickness", "real")]
-    survey = read_survey(save("Glucose,SkinThickness,Outcome\n-1,,1\n"), fields)
-    np.testing.assert_array_equal(survey.answers, [[-1, np.nan]])
+    with open_plan(save("Glucose,SkinThickness,Outcome\n-1,,1\n"), fields, ReadOptions()) as plan:
+        columns = Columns(plan)
+        answers = columns.answers(columns.texts(next(columns.blocks())), 1)
+    np.testing.assert_array_equal(answers, [[-1, np.nan]])
 
 
 def test_records_screen_as_the_coded_answers_do(shared_data, screener):
-    survey = read_survey(shared_data / "malaysia.csv")
-    assert len(survey) == 4340
-    np.testing.assert_array_equal(screener.encode(survey.records()), survey.answers)
+    records, _ = read_records(shared_data / "malaysia.csv", ReadOptions())
+    assert len(records) == 4340
+    np.testing.assert_array_equal(
+        screener.encode(records.dicts(FIELD)), read_people(shared_data / "malaysia.csv").answers
+    )

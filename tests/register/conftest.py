@@ -4,11 +4,7 @@ import itertools
 import pytest
 
 from glyscreen import Screener
-from glyscreen.columns.options import ReadOptions
-from glyscreen.register.importing import rows_of
-from glyscreen.register.people import assess
-from glyscreen.register.sources import VisitFile
-from glyscreen.register.store import open_register
+from register.devices import Device
 
 
 @pytest.fixture(scope="session")
@@ -30,29 +26,6 @@ def table(tmp_path):
         return path
 
     return write
-
-
-class Device:
-    def __init__(self, path, screener):
-        self.path, self.screener = path, screener
-
-    def open(self):
-        return open_register(self.path, create=True)
-
-    def take(self, file):
-        with self.open() as register:
-            return register.add(list(rows_of(VisitFile(file, ReadOptions()), self.screener)))
-
-    def merge(self, device):
-        with self.open() as register, device.open() as other:
-            return register.merge(other)
-
-    def visits(self):
-        with self.open() as register:
-            return list(register.people())
-
-    def people(self):
-        return list(assess(self.visits(), self.screener))
 
 
 @pytest.fixture

@@ -9,6 +9,9 @@ import subprocess
 
 import pytest
 
+from glyscreen.history.needs import NEEDS
+from history.cases import CASES_FILE, EXPECTED, RECORDS
+
 WOMAN = ("--age", "52", "--sex", "female", "--height-cm", "158", "--weight-kg", "81,5")
 CRISIS = ("--age", "60", "--sex", "male", "--random-glucose-mgdl", "HI")
 
@@ -102,7 +105,54 @@ def test_the_interview_asks_for_consent_and_saves_its_one_audit_draw(glyscreen_c
     done = subprocess.run(command, stdin=terminal, capture_output=True, text=True, timeout=120, check=True)
     os.close(keyboard)
     os.close(terminal)
-    (person,) = own.people()
+    (record,) = own.records()
     assert done.stderr.count("agree to be screened") == 2
-    assert person.code in done.stdout
-    assert [person.joined[name] for name in ("consent", "age", "audit_selected")] == ["yes", "30", "yes"]
+    assert record["participant_code"] in done.stdout
+    assert [record[name] for name in ("consent", "age", "audit_selected")] == ["yes", "30", "yes"]
+
+
+def needs(cli, command="list"):
+    return [(row["need"], row["due_by"]) for row in rows(cli("register", command).stdout)]
+
+
+def test_a_correction_keeps_the_day_and_a_wrong_finding_is_withdrawn(cli):
+    code = save(cli, *WOMAN, "--fasting-glucose-mmol", "15.4", "--date", "2026-03-02", "--worker", "A")[
+        "participant_code"
+    ]
+    assert "REFER" in cli("register", "correct", code, "--age", "25", "--worker", "B").stdout
+    assert needs(cli) == [("clinic", "2026-03-16")]
+    assert rows(cli("register", "list").stdout)[0]["worker"] == "A"
+
+    cli("register", "outcome", code, "no diabetes", "hypertension")
+    assert (needs(cli), needs(cli, "due")) == ([("rescreen", "2029-03-01")], [])
+    assert "2. " in cli("register", "withdraw", code, status=2).stderr
+    withdrawn = cli("register", "withdraw", code, "2").stderr.split()[1].rstrip(".")
+    assert needs(cli, "due") == [("clinic", "2026-03-16")]
+    assert "Withdrawn:" in cli("register", "show", code).stdout
+    assert "nothing was given" in cli("register", "correct", code, status=2).stderr
+    cli("register", "correct", withdrawn)
+    assert needs(cli, "due") == []
+
+
+def test_a_code_from_another_device_is_never_routine(cli):
+    young = ("--code", "1132-7973-4322", "--age", "22", "--sex", "f", "--bmi", "20", "--fasting-glucose-mmol", "5")
+    asked = cli("register", "add", *young)
+    assert asked.stdout.startswith("ADVISE") and "--sent-to-clinic" in asked.stderr
+    assert save(cli, *young, "--sent-to-clinic", "yes")["reasons"][0] == "earlier_referral"
+
+
+def test_a_new_screening_meets_the_need_for_one_and_a_follow_up_does_not(cli):
+    young = ("--age", "22", "--sex", "f", "--bmi", "20")
+    code = save(cli, *young, "--date", "2023-01-05")["participant_code"]
+    save(cli, "--code", code, "--sbp", "120", "--dbp", "80")
+    assert needs(cli, "due") == [("rescreen", "2026-01-04")]
+    assert save(cli, "--code", code, "--rescreen", "--bmi", "21")["action"] == "routine"
+    assert needs(cli, "due") == []
+
+
+def test_the_listed_histories_in_the_register_and_in_batch(cli):
+    cli("register", "import", CASES_FILE)
+    listed = {row["participant_code"]: (row["need"], row["due_by"]) for row in rows(cli("register", "list").stdout)}
+    assert listed == {records[0]["participant_code"]: EXPECTED[case] for case, records in RECORDS.items()}
+    last_actions = {row["case"]: row["action"] for row in rows(cli("batch", CASES_FILE).stdout)}
+    assert last_actions == {case: NEEDS.get(need, "not_screened") for case, (need, _) in EXPECTED.items()}

@@ -5,13 +5,14 @@ import random
 import signal
 import sqlite3
 import time
+from collections import Counter
 from contextlib import closing
 
 import pytest
 
 from glyscreen.errors import GlyscreenError
+from glyscreen.history.erasure import erasure
 from glyscreen.register.store import open_register
-from glyscreen.register.visits import as_row
 
 pytestmark = [
     pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork"),
@@ -20,15 +21,21 @@ pytestmark = [
 KILLS = 200
 
 
+def records(code, count):
+    return (
+        {"participant_code": code, "record_id": f"{code}-{n}", "age": "50", "village": "v" * 300} for n in range(count)
+    )
+
+
 def save(path, code, visits=1):
-    with open_register(path, create=True) as register:
-        register.add(as_row({"participant_code": code, "age": str(age), "village": "v" * 300}) for age in range(visits))
+    with open_register(path, create=True, verify=False) as register:
+        register.add(records(code, visits))
 
 
 def stored(path):
     """How many visits each code has, in a register that SQLite finds whole."""
     with open_register(path) as register:
-        counts = {next(iter(visits.values()))["participant_code"]: len(visits) for visits in register.people()}
+        counts = Counter(row.code for row in register.rows() if row.code)
     with closing(sqlite3.connect(path)) as database:
         assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
     return counts
@@ -69,7 +76,8 @@ def test_200_kills_at_random_moments_lose_no_confirmed_save_and_leave_no_half(tm
                 say(f"{kill}-{number}")
                 if number == 1:
                     with open_register(path) as register:
-                        register.forget([f"stranger-{kill}"])  # this rewrites the whole file
+                        register.add(records(f"gone-{kill}", 5))
+                        register.add([erasure(marks=[f"gone-{kill}-0"])])  # this rewrites the whole file
 
         pid, pipe = in_child(keep_saving)
         pipe.readline()
@@ -125,12 +133,12 @@ def test_writers_at_once_lose_nothing_even_while_creating_the_register(tmp_path)
 
 
 def test_a_reader_that_stops_halfway_holds_up_no_writer(tmp_path, monkeypatch):
-    monkeypatch.setattr("glyscreen.register.store.WAIT_SECONDS", 0)
+    monkeypatch.setattr("glyscreen.register.database.WAIT_SECONDS", 0)
     path = tmp_path / "register.sqlite"
     for code in "abc":
         save(path, code)
     with open_register(path) as register:
-        people = register.people()
+        people = register.pages()
         next(people)
         save(path, "d")
     assert len(stored(path)) == 4

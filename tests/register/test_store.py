@@ -1,9 +1,7 @@
-"""Importing, merging and forgetting, and the file's format."""
+"""Importing, merging and forgetting."""
 
 import itertools
-import sqlite3
-from contextlib import closing
-from pathlib import Path
+from datetime import date, timedelta
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -12,11 +10,9 @@ from hypothesis import strategies as st
 from glyscreen import Screener
 from glyscreen.errors import GlyscreenError
 from glyscreen.history.codes import read_code
-from glyscreen.register import read_people
-from glyscreen.register.due import need
-from glyscreen.register.store import open_register
-from glyscreen.register.visits import as_row, visit_id
+from glyscreen.statistics.survey import read_people
 
+CODE, OTHER_CODE = "1132-7973-4322", "1252-0594-2277"
 WOMAN, MAN = {"age": "52", "sex": "female"}, {"age": "61", "sex": "male"}
 MEASURED = WOMAN | {"height_cm": "158", "weight_kg": "81.5", "waist_cm": "97", "sbp": "131", "dbp": "84"}
 ROWS = st.fixed_dictionaries(
@@ -40,21 +36,20 @@ def test_any_order_of_imports_and_merges_gives_one_register(table, device, files
     importer, merger = device(), device()
     if forgets:
         for each in (importer, devices[-1]):
-            with each.open() as register:
-                register.forget(["a1"])
+            each.take(table({"participant_code": "a1", "visit": "erased"}))
     for file in random.sample(files * 2, 2 * len(files)):
         importer.take(file)
     for each in random.sample(devices * 2, 2 * len(files)):
         merger.merge(each)
-    assert importer.visits() == merger.visits()
-    assert merger.merge(importer)[0].new == 0
+    assert sorted(importer.needs().values()) == sorted(merger.needs().values())
+    assert merger.merge(importer).new == 0
 
 
 def test_people_with_identical_answers_and_no_code_stay_apart(table, device):
     own = device()
-    assert own.take(table(WOMAN, WOMAN, MEASURED, MEASURED)).new == 4
-    assert own.take(table(MAN, WOMAN)).new == 2
-    assert len({read_code(person.code) for person in own.people()} - {None}) == 6
+    assert own.take(table(WOMAN, WOMAN, MEASURED, MEASURED))[0] == 4
+    assert own.take(table(MAN, WOMAN))[0] == 2
+    assert len(set(map(read_code, own.needs())) - {None}) == 6
 
 
 def test_a_file_that_has_grown_or_been_sorted_adds_only_its_new_rows(table, device):
@@ -66,22 +61,24 @@ def test_a_file_that_has_grown_or_been_sorted_adds_only_its_new_rows(table, devi
     assert own.take(table(*reversed(rows))) == (1, 2, 0)
 
 
-def test_a_result_filled_in_later_goes_to_the_same_person(table, device):
+@pytest.mark.parametrize("known_by", [{"id": "007"}, {"participant_code": "17"}])
+def test_a_result_filled_in_later_corrects_the_row(table, device, known_by):
     own = device()
-    own.take(table(MEASURED | {"id": "007"}))
-    own.take(table(MEASURED | {"id": "007", "fasting_glucose_mmol": "9"}))
-    (person,) = own.people()
-    assert (person.joined["source_id"], need(person).action) == ("007", "refer")
+    first = table(MEASURED | known_by)
+    own.take(first)
+    assert own.take(table(MEASURED | known_by | {"fasting_glucose_mmol": "4.9"})) == (1, 0, 0)
+    assert own.take(first) == (0, 1, 0)
+    assert [(person["visits"], person["need"]) for person in own.people()] == [("1", "rescreen")]
 
 
-def test_another_model_makes_no_new_visit_and_the_more_serious_result_is_kept(table, device, screener):
+def test_another_model_makes_no_new_record_and_the_more_serious_result_is_kept(table, device, screener):
     file, lax = table(MEASURED), Screener(screener.model.with_settings(threshold=0.99))
     for order in itertools.permutations([screener, lax]):
         own = device()
         for own.screener in order:
             own.take(file)
-        (person,) = own.people()
-        assert (person.joined["seen_action"], person.joined["seen_model"]) == ("test", screener.model.version)
+        (record,) = own.records()
+        assert (record["seen_action"], record["seen_model"]) == ("test", screener.model.version)
 
 
 def test_nobody_who_refused_is_saved_or_read(table, device):
@@ -90,8 +87,7 @@ def test_nobody_who_refused_is_saved_or_read(table, device):
     file = table(*rows, {"participant_code": "E", "consent": "no"}, MAN | {"consent": "no"})
     own = device()
     own.take(file)
-    assert [person.code for person in own.people()] == ["A", "D"]
-    assert read_people(file).column("participant_code") == ["A", "D"]
+    assert list(own.needs()) == read_people(file, keep=["participant_code"]).column("participant_code") == ["A", "D"]
 
 
 def test_a_file_and_its_register_give_the_same_people(table, device):
@@ -102,84 +98,117 @@ def test_a_file_and_its_register_give_the_same_people(table, device):
     surveys = [read_people(source, keep=["village"]) for source in (file, own.path)]
     people = [sorted(zip(survey.answers.tolist(), survey.column("village"), strict=True)) for survey in surveys]
     assert people[0] == people[1]
-    assert sorted(surveys[1].column("fasting_glucose_mmol")) == ["", "7.5"]
+    assert [7.5 in answers for answers, _ in people[0]] == [True, False]
 
 
-def test_forgetting_leaves_no_trace_and_outlasts_merges_and_imports(table, device, tmp_path):
-    rows = [MEASURED | {"id": f"id-{n:04}", "household": f"house-{n:04}"} for n in range(400)]
+UUID = "uuid:8d2f3c1e-52b7-4c0a-9a53-0e6b7d41c9f2"
+EDITS = {
+    "a spreadsheet": [{"record_id": "1", "participant_code": CODE}] * 3,
+    "ODK Central": [{"KEY": UUID, "instanceID": f"{UUID[:-1]}{n}", "Edits": str(n)} for n in range(3)],
+    "Kobo": [{"_id": "71", "meta/rootUuid": UUID, "_uuid": f"{UUID[5:-1]}{n + 2}"} for n in range(3)],
+    "Kobo without rootUuid": [{"_id": "71", "participant_code": "17", "_uuid": f"{UUID[5:-1]}{n}"} for n in range(3)],
+}
+
+
+@pytest.mark.parametrize("tool", EDITS)
+def test_a_changed_row_is_a_correction_that_an_older_copy_does_not_undo(table, device, tool):
+    readings = ({"fasting_glucose_mmol": reading} for reading in ("25", "8", "4.9"))
+    files = [table(MEASURED | ids | reading) for ids, reading in zip(EDITS[tool], readings, strict=True)]
+    own, other = device(), device()
+    seen = [(own.take(file)[0], *own.needs().values()) for file in (*files, *files)]
+    assert seen == [(1, "clinic_today"), (1, "clinic"), (1, "rescreen"), *[(0, "rescreen")] * 3]
+    other.take(files[-1])
+    other.merge(own)
+    own.merge(other)
+    assert other.people() == own.people()
+    assert [(person["visits"], person["need"]) for person in own.people()] == [("1", "rescreen")]
+
+
+def test_two_registers_with_different_copies_of_a_row_count_both(table, device):
+    one, other = device(), device()
+    for each, reading in ((one, "8"), (other, "4.9")):
+        each.take(table(MEASURED | {"participant_code": CODE, "record_id": "1", "fasting_glucose_mmol": reading}))
+    one.merge(other)
+    other.merge(one)
+    assert one.records() == other.records()
+    assert one.needs() == {CODE: "clinic"}
+
+
+def test_an_edit_that_mends_the_code_moves_the_visit(table, device):
+    own = device()
+    people = [MEASURED | {"participant_code": code, "recorded_at": "2026-03-01"} for code in (CODE, OTHER_CODE)]
+    files = [
+        table(*people, {"participant_code": code, "KEY": UUID, "fasting_glucose_mmol": "9"})
+        for code in (CODE, OTHER_CODE)
+    ]
+    for file in (*files, files[0]):
+        own.take(file)
+    assert own.needs() == {CODE: "test", OTHER_CODE: "clinic"}
+
+
+def test_a_surveys_own_code_reaches_nobody_in_another_village_or_source(table, device):
+    own, row = device(), MEASURED | {"participant_code": "17", "record_id": "1"}
+    own.take(table(row | {"village": "Ferry", "fasting_glucose_mmol": "9"}))
+    own.take(table(row | {"village": "Hill"}))
+    own.take(table(row | {"village": "Hill"}), source="second camp")
+    assert sorted(own.needs().values()) == ["clinic", "test", "test"]
+    own.take(table({"participant_code": "17", "village": "hill", "visit": "erased"}))
+    assert sorted(own.needs().values()) == ["clinic", "test"]
+    with pytest.raises(GlyscreenError, match=r"share the code.*Ferry"):
+        own.save("17", clinic_outcome="diabetes")
+    (label,) = (label for label, need in own.needs().items() if need == "clinic")
+    own.save(label, clinic_outcome="diabetes")
+    assert sorted(own.needs().values()) == ["", "test"]
+
+
+def test_a_finding_typed_in_settles_only_the_visits_that_its_register_knew(device):
+    office, field = device(), device()
+    code = field.save(**MEASURED, fasting_glucose_mmol=8)["participant_code"]
+    field.save(code, fasting_glucose_mmol=25)
+    office.save(code, clinic_outcome="no_diabetes", typed_later=True)
+    office.merge(field)
+    assert office.needs() == {code: "clinic_today"}
+    office.save(code, clinic_outcome="diabetes", typed_later=True)
+    assert office.needs() == {code: ""}
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx", "jsonl"])
+def test_forgetting_leaves_no_trace_and_travels_in_every_export(table, device, tmp_path, suffix):
+    codes = [{"participant_code": f"name-{n:04}"} if n % 2 else {} for n in range(400)]
+    rows = [MEASURED | code | {"id": f"id-{n:04}", "household": f"house-{n:04}"} for n, code in enumerate(codes)]
     file, here, there, third = table(*rows), device(), device(), device()
     for each in (here, there, third):
         each.take(file)
     gone = here.people()[::9]
-    with here.open() as register:
-        assert register.forget(person.code for person in gone) == len(gone)
+    assert here.forget(*(person["participant_code"] for person in gone)) == len(gone)
 
     assert here.take(file) == (0, 400 - len(gone), len(gone))
     here.merge(there)
-    assert there.merge(here)[1] == len(gone)
-    third.merge(there)
+    assert there.merge(here).erased == len(gone)
+    third.take(there.export(tmp_path / f"export.{suffix}"))
     file.unlink()
     everything = b"".join(path.read_bytes() for path in tmp_path.iterdir())
     for person in gone:
-        for trace in (person.code, person.joined["source_id"], person.joined["household"], *person.visits):
+        for trace in (person["source_id"], person["household"], person["source_id"].replace("id", "name")):
             assert trace.encode() not in everything
     assert len(third.people()) == 400 - len(gone)
-
-
-def test_a_version_1_register_opens_whole_and_its_ids_still_hold(device):
-    own = device()
-    with closing(sqlite3.connect(own.path)) as database:
-        database.executescript(Path(__file__).with_name("version_1.sql").read_text(encoding="utf-8"))
-    people = {person.joined["household"]: person for person in own.people()}
-    needs = {household: (due := need(person)) and due.action for household, person in people.items()}
-    assert needs == {"1": "test", "2": None, "3": "urgent"}
-    assert (people["1"].joined["weight_kg"], people["1"].joined["village"]) == ("81,5", "Mbeya Vijijini é")
-    assert all(visit_id(visit) == key for person in people.values() for key, visit in person.visits.items())
-    with own.open() as register:
-        assert register.is_forgotten("erased-1")
-
-
-@pytest.mark.parametrize(
-    ("change", "cause"), [("PRAGMA user_version = 2", "newer format"), ("PRAGMA application_id = 0", "another program")]
-)
-def test_a_newer_or_foreign_database_is_refused_untouched(table, device, change, cause):
-    own = device()
-    own.take(table(WOMAN))
-    with closing(sqlite3.connect(own.path)) as database:
-        database.execute(change)
-    before = own.path.read_bytes()
-    with pytest.raises(GlyscreenError, match=cause):
-        own.take(table(MAN))
-    assert own.path.read_bytes() == before
-
-
-@pytest.mark.parametrize("damage", [lambda data: data[:5000], lambda data: data.replace(b'"age":', b'"age"!')])
-def test_a_damaged_register_is_named_and_never_merged(table, device, damage):
-    own, other = device(), device()
-    own.take(table(WOMAN))
-    own.path.write_bytes(damage(own.path.read_bytes()))
-    for use in (own.visits, lambda: other.merge(own)):
-        with pytest.raises(GlyscreenError, match=f"{own.path.name}.*damaged"):
-            use()
-    assert other.visits() == []
-
-
-def test_a_file_that_is_no_database_is_left_alone(table):
-    file = table(*[WOMAN] * 200)
-    before = file.read_bytes()
-    with pytest.raises(GlyscreenError, match="not a glyscreen register"), open_register(file, create=True):
-        pass
-    assert file.read_bytes() == before
 
 
 def test_a_large_register_is_read_whole_with_each_persons_visits_together(device):
     own = device()
     with own.open() as register:
-        register.add(as_row({"participant_code": str(n // 3), "age": str(n % 3)}) for n in range(4500))
-    assert [len(visits) for visits in own.visits()] == [3] * 1500
+        register.add({"participant_code": str(n // 3), "record_id": str(n), "age": "50"} for n in range(9000))
+    assert [person["visits"] for person in own.people()] == ["3"] * 3000
+
+
+@pytest.mark.parametrize("code", [CODE, "17"])
+def test_a_year_of_weekly_visits_is_one_person(table, device, code):
+    own, days = device(), [date(2026, 1, 1) + timedelta(weeks=week) for week in range(52)]
+    own.take(table(*(MEASURED | {"participant_code": code, "recorded_at": day} for day in days)))
+    assert [person["visits"] for person in own.people()] == ["52"]
 
 
 def test_a_placeholder_code_neither_joins_nor_loses_people(table, device):
     own = device()
     own.take(table(*(WOMAN | {"participant_code": "0", "weight_kg": f"{50 + n / 100}"} for n in range(2000))))
-    assert len({person.code for person in own.people()}) == 2000
+    assert len(own.needs()) == 2000

@@ -5,7 +5,6 @@ import csv
 import numpy as np
 
 from glyscreen import Screener
-from glyscreen.register.visits import coded
 
 COLUMNS = (
     *("participant_code", "consent", "worker", "village", "household", "visit", "recorded_at", "clinic_outcome"),
@@ -57,7 +56,7 @@ def programme(rows, audit_share, seed=0):
     """Only the flagged and a random share of the rest are tested. Most in the diabetes range reach a clinic."""
     random, screener = np.random.default_rng(seed), Screener()
     untested = [row | {"fasting_glucose_mmol": ""} for row in rows]
-    flagged = screener.run(coded([{name: str(cell) for name, cell in row.items()} for row in untested]))["test_due"] > 0
+    flagged = screener.run(screener.encode(untested))["test_due"] > 0
     visits = []
     for row, blank, is_flagged, (draw, returns) in zip(
         rows, untested, flagged, random.random((len(rows), 2)), strict=True

@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 from glyscreen import Screener
 from glyscreen.columns.options import ReadOptions
 from glyscreen.errors import GlyscreenError
-from glyscreen.register.people import assess
-from glyscreen.register.sources import read_visits
+from glyscreen.languages import load_language
+from glyscreen.register.listing import DueList
+from glyscreen.register.sources import people_in
 from glyscreen.report import quality, results
 from glyscreen.report.cohort import Screened
 from glyscreen.report.groups import LEAST_COUNT, LEAST_GROUP, NOT_RECORDED, Grouping
@@ -28,10 +29,11 @@ def people():
 
 @pytest.fixture
 def cohort_of(tmp_path):
-    def read(rows, *keep):
-        screener = Screener()
+    def read(rows, *keep, for_clinic=None):
         path = write(tmp_path / "survey.csv", rows) if isinstance(rows, list) else rows
-        return Screened(assess(read_visits(path, ReadOptions(), keep)[0], screener), screener, keep)
+        return Screened(
+            people_in(path, ReadOptions(), [], keep), Screener(), for_clinic or DueList(load_language()), keep
+        )
 
     return read
 
@@ -55,11 +57,13 @@ def test_the_cascade_counts_people_and_the_strips_count_readings(cohort_of):
         ("refused", at_risk | {"consent": "no"}),
         ("never screened", {"clinic_outcome": "other"}),
     ]
-    cohort = cohort_of([{"participant_code": code, "random_glucose_mmol": "", **cells} for code, cells in visits])
+    for_clinic, days = DueList(load_language(), needs=["clinic_today", "clinic"]), iter(range(10, 30))
+    rows = [{"participant_code": code, "random_glucose_mmol": "", **cells} for code, cells in visits]
+    cohort = cohort_of([row | {"recorded_at": f"2026-03-{next(days)}"} for row in rows], for_clinic=for_clinic)
     steps = {step.name: step.people for step in results.cascade(cohort)}
     assert steps == {"Screened": 6, "Flagged": 3, "Tested": 2, "Referred": 2, "Confirmed": 1}
     assert [tile.text for tile in results.strips(cohort)] == ["4 used", "4 still needed"]
-    assert [due.person.code for due in cohort.for_clinic] == ["pressure"]
+    assert [row[0] for row in for_clinic.rows] == ["pressure"]
     assert cohort.unmatched == 1
 
 
@@ -107,7 +111,8 @@ def test_nhanes_agrees_with_a_survey_library(cohort_of, shared_data):
 
 def test_each_workers_fault_is_marked_and_nothing_else(cohort_of, people):
     rows = [row | {"height_cm": 1.6} if row["worker"] == "W5" and n % 5 == 0 else row for n, row in enumerate(people)]
-    grid = quality.by_worker(cohort_of(rows).visits)
+    cohort = cohort_of(rows)
+    grid = quality.by_worker(cohort.visits, cohort.workers)
     marked = {
         (row.label, name)
         for row in grid.sections[1].rows

@@ -4,7 +4,8 @@ import subprocess
 
 import pytest
 
-from glyscreen import Screener
+from glyscreen import History, Screener
+from glyscreen.history.records import SAMPLING
 from glyscreen.interview.terminal import Interview
 from glyscreen.languages import load_language
 from glyscreen.model import load_model
@@ -26,7 +27,7 @@ def interview(screener, typed, earlier=None, language="en", show=lambda line: No
         key = next(
             key
             for key, text in say.texts.items()
-            if prompt.startswith((f"{text}:", f"{text} [")) and key.startswith(("question.", "glucose."))
+            if prompt.startswith((f"{text}:", f"{text} [")) and key.startswith(("question.", "glucose.", "record."))
         )
         asked.append(key)
         assert len(asked) < 100
@@ -35,7 +36,7 @@ def interview(screener, typed, earlier=None, language="en", show=lambda line: No
             raise answer
         return answer
 
-    session = Interview(screener, say, read, show, earlier=earlier)
+    session = Interview(History([earlier] if earlier else [], screener), say, read, show)
     result = session.run()
     assert not any(typed.values()), "an answer was never asked for"
     return session, result, asked
@@ -60,7 +61,7 @@ def test_takes_the_reading_under_the_right_name(screener):
         session, result, _ = interview(
             screener, OLDER_MAN | {"glucose.eaten": [eaten], "glucose.unit": ["m", "mg"], key: ["7,2", "150"]}
         )
-        assert session.answers[f"{test}_glucose_mgdl"] == "150"
+        assert session.cells[f"{test}_glucose_mgdl"] == "150"
         assert result.action == ("refer" if test == "fasting" else "test")
 
 
@@ -68,7 +69,7 @@ def test_asks_again_after_an_implausible_answer(screener):
     typed = {"question.age": ["", "660", "66"], "question.sex": ["", "x", "male"], "question.height_cm": ["1.7", "170"]}
     typed |= {"question.waist_cm": ["38", "97"], "question.sbp": ["80", "130"], "question.dbp": ["130", "80"]}
     session, result, _ = interview(screener, typed)
-    assert session.answers == {
+    assert {name: text for name, text in session.cells.items() if name not in SAMPLING} == {
         "age": "66",
         "sex": "male",
         "height_cm": "170",
@@ -81,7 +82,7 @@ def test_asks_again_after_an_implausible_answer(screener):
 
 def test_a_letter_that_could_be_yes_or_no_is_asked_again(screener):
     session, _, _ = interview(screener, OLDER_MAN | {"question.diagnosed_diabetes": ["n", "h"]}, language="sw")
-    assert session.answers["diagnosed_diabetes"] == "no"
+    assert session.cells["diagnosed_diabetes"] == "no"
 
 
 def test_a_danger_sign_ends_the_questions(screener):
@@ -100,7 +101,7 @@ def test_a_raised_pressure_is_repeated_and_stands_if_the_repeat_is_skipped(scree
 def test_audit_sample_is_drawn_and_recorded():
     def sampling(share, typed):
         session, _, asked = interview(Screener(load_model().with_settings(audit_share=share)), typed)
-        return session.sampling, "glucose.eaten" in asked
+        return {name: session.cells[name] for name in SAMPLING}, "glucose.eaten" in asked
 
     assert sampling(1, YOUNG_WOMAN) == ({"selection_chance": "1", "audit_selected": "yes"}, True)
     assert sampling(0, YOUNG_WOMAN) == ({"selection_chance": "0", "audit_selected": "no"}, False)
@@ -108,11 +109,34 @@ def test_audit_sample_is_drawn_and_recorded():
 
 
 def test_a_follow_up_asks_only_about_today_and_draws_nobody_again(screener):
-    earlier = {"age": "20", "sex": "female", "bmi": "19", "symptoms": "yes"}
+    earlier = {"age": "20", "sex": "female", "bmi": "19"}
     typed = {"glucose.has_result": ["y"], "glucose.eaten": ["n"], "glucose.unit": ["mmol"]}
     session, _, asked = interview(screener, typed | {"question.fasting_glucose_mmol": ["7.2"]}, earlier)
-    assert (session.answers, session.sampling) == ({"fasting_glucose_mmol": "7.2"}, {})
+    assert session.cells == {"fasting_glucose_mmol": "7.2"}
     assert "question.symptoms" in asked and "question.age" not in asked
+
+
+def test_anyone_may_give_a_reading_of_any_test(screener):
+    typed = {"glucose.has_result": ["y"], "glucose.unit": ["mg"], "question.random_glucose_mgdl": [">600"]}
+    assert interview(screener, YOUNG_WOMAN | typed)[1].action == "urgent"
+    typed = {"glucose.has_other": ["y"], "glucose.unit": ["mmol"], "question.hba1c_pct": ["7"]}
+    assert interview(screener, YOUNG_WOMAN | typed | {"question.ogtt_2h_mmol": ["9"]})[1].action == "refer"
+
+
+def test_an_open_referral_asks_for_the_finding_and_does_not_end_the_visit(screener):
+    earlier = {"age": "60", "sex": "male", "fasting_glucose_mmol": "25"}
+    _, result, asked = interview(screener, {}, earlier)
+    assert (result.action, "glucose.has_result" in asked) == ("urgent", True)
+    session, result, asked = interview(screener, {"record.clinic_outcome": ["9", "1, 4"]}, earlier)
+    assert (session.cells["clinic_outcome"], result.action) == ("diabetes hypertension", "not_screened")
+    assert ("question.diagnosed_diabetes" in asked, "question.in_diabetes_care" in asked) == (False, True)
+
+
+def test_without_the_screening_it_asks_about_a_clinic_and_then_everything(screener):
+    earlier = {"visit": "follow_up", "clinic_outcome": "did_not_attend"}
+    _, result, asked = interview(screener, YOUNG_WOMAN | {"record.sent_to_clinic": ["y"]}, earlier)
+    assert (result.action, "question.waist_cm" in asked) == ("refer", True)
+    assert interview(screener, YOUNG_WOMAN | {"record.sent_to_clinic": ["n"]}, earlier)[1].action == "advise"
 
 
 def test_a_follow_up_hears_of_a_new_pregnancy(screener):

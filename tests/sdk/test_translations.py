@@ -4,6 +4,7 @@ from collections import defaultdict
 import polib
 import pytest
 
+from glyscreen import History
 from glyscreen.columns.headers import header_meaning
 from glyscreen.columns.spellings import Meaning, key, own_meaning
 from glyscreen.decision.answers import encode
@@ -88,10 +89,10 @@ def test_an_interview_can_be_completed(screener, say, sex):
     def show(line):
         assert line != say("check.required"), "a needed answer was not understood"
 
-    interview = Interview(screener, say, read, show)
+    interview = Interview(History([], screener), say, read, show)
     result = interview.run()
     assert not typed
-    assert interview.answers == {
+    assert {name: text for name, text in interview.cells.items() if name in FIELD} == {
         "danger_signs": "no",
         "age": "66",
         "sex": sex,

@@ -40,8 +40,8 @@ def command(
     from glyscreen.columns.options import ReadOptions
     from glyscreen.files.atomic import refuse_overwriting
     from glyscreen.model import load_model
-    from glyscreen.register import read_people
     from glyscreen.statistics.sampling import survey_sample
+    from glyscreen.statistics.survey import read_people
 
     goal = Goal(sensitivity, budget, strips, people, audit_share, retests, waste)
     refuse_overwriting(output, file, map_file)

@@ -39,10 +39,10 @@ def command(
         print(f"Wrote {output}. Start with {folder / 'interface.md'}.", file=sys.stderr)
         return
     from glyscreen.columns.options import ReadOptions
-    from glyscreen.columns.reading import read_survey
+    from glyscreen.statistics.survey import read_people
     from glyscreen_export.destination import output_file
     from glyscreen_export.full_int8 import export_full_int8
 
     file = output_file(output, "risk-int8.tflite", model=model)
-    survey = read_survey(data, screening.fields, ReadOptions(preset, map_file, glucose_unit))
+    survey = read_people(data, ReadOptions(preset, map_file, glucose_unit))
     print(*survey.notes, export_full_int8(screening, survey.answers, file), sep="\n", file=sys.stderr)

@@ -1,26 +1,24 @@
 """`glyscreen register`: the screenings kept on this device."""
 
-import inspect
 import os
 import sys
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from glyscreen.cli import screen
+from glyscreen.cli import register_person
+from glyscreen.cli.entering import RegisterOption, note
 from glyscreen.cli.options import LanguageOption, ModelOption
 from glyscreen.cli.reading import GlucoseUnitOption, MapOption, PresetOption
-from glyscreen.cli.screen import RegisterOption, WorkerOption, note
-from glyscreen.errors import GlyscreenError
-from glyscreen.history.records import CLINIC_OUTCOMES
+from glyscreen.errors import GlyscreenError, listed
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from glyscreen.history.fold import Folded
     from glyscreen.register.listing import Sheet
-    from glyscreen.register.people import Person
     from glyscreen.register.store import Added
     from glyscreen.screener import Screener
 
@@ -48,21 +46,14 @@ FORMAT_OF_SUFFIX = {
 }
 
 
-def add(**options: Any) -> None:
-    """Screen one person and save the visit, as `screen --save` does."""
-    screen.command(save=True, **options)
+for _name in ("add", "show", "outcome", "correct", "withdraw", "forget"):
+    command.command()(getattr(register_person, _name))
 
 
-_signature = inspect.signature(screen.command)
-vars(add)["__signature__"] = _signature.replace(
-    parameters=[p for p in _signature.parameters.values() if p.name != "save"]
-)
-command.command()(add)
-
-
-def _tally(source: object, added: "Added") -> str:
-    erased = f" Left out {added.forgotten:,} of people who were erased." if added.forgotten else ""
-    return f"{source}: {added.new:,} new visit(s), {added.known:,} already in the register.{erased}"
+def _tally(source: object, added: "Added") -> None:
+    left_out = f" Left out {added.forgotten:,} of people who were erased." if added.forgotten else ""
+    erased = f" Erased {added.erased:,} of people forgotten there." if added.erased else ""
+    note(f"{source}: {added.new:,} new record(s), {added.known:,} already in the register.{left_out}{erased}")
 
 
 @command.command("import")
@@ -72,29 +63,31 @@ def import_files(
     map_file: MapOption = None,
     glucose_unit: GlucoseUnitOption = None,
     id_column: Annotated[str | None, typer.Option(help="The column with the file's own ids. Never names.")] = None,
+    source: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The survey or camp, to keep its own codes apart from others'.")
+    ] = None,
     model: ModelOption = None,
     register: RegisterOption = None,
 ) -> None:
-    """Add the visits in survey files. Importing one again changes nothing."""
+    """Add the records in survey files and exports. Importing one again changes nothing."""
     from glyscreen.columns.options import ReadOptions
-    from glyscreen.columns.rows import listed
+    from glyscreen.columns.reading import read_records
     from glyscreen.files.atomic import is_database
-    from glyscreen.register.importing import rows_of
-    from glyscreen.register.sources import VisitFile
+    from glyscreen.register.importing import Import
     from glyscreen.register.store import open_register
 
     screener = _screener(model)
     for path in files:
         if is_database(path):
             raise GlyscreenError(f"{path} is a register. Use: glyscreen register merge {path}")
-        file = VisitFile(path, ReadOptions(preset, map_file, glucose_unit), id_column=id_column)
-        rows = list(rows_of(file, screener))  # before the register is locked
+        records, notes = read_records(path, ReadOptions(preset, map_file, glucose_unit), id_column=id_column)
         with open_register(register, create=True) as own:
-            added = own.add(rows)
-            withdrawn = sorted(code for code in file.refused if own.visits(code))
-        note(*file.notes, _tally(path, added))
-        if withdrawn:
-            note(f"Saved earlier, but now refusing: {listed(withdrawn)}. Erase them with: glyscreen register forget")
+            taking = Import(records, own, screener, source)
+            added = own.take(taking.rows(), is_import=True)
+            note(*notes, *taking.notes())
+            _tally(path, added)
+            if refusing := taking.refusing():
+                note(f"Saved earlier, but now refusing: {listed(refusing)}. Erase them with: glyscreen register forget")
 
 
 def _screener(model: str | None) -> "Screener":
@@ -105,12 +98,14 @@ def _screener(model: str | None) -> "Screener":
     return screener
 
 
-def _people(register: Path | None, model: str | None, **wanted: str | None) -> "Iterator[Person]":
-    from glyscreen.register.listing import among
-    from glyscreen.register.people import assess
-    from glyscreen.register.store import stored_people
+def _pages(register: Path | None, model: str | None, *outputs: str) -> "Iterator[Folded]":
+    from glyscreen.history.fold import fold
+    from glyscreen.register.sources import stored_people
 
-    return among(assess(stored_people(register), _screener(model)), **wanted)
+    screener = _screener(model)
+    notes: list[str] = []
+    yield from (fold(people, screener, *outputs) for people in stored_people(register, notes))
+    note(*notes)
 
 
 def _put(listing: "Sheet", output: Path | None, model: str | None, without: tuple[str, ...]) -> None:
@@ -137,9 +132,9 @@ def list_people(
     register: RegisterOption = None,
 ) -> None:
     """List everyone, one line each."""
-    from glyscreen.register.listing import everyone
+    from glyscreen.register.listing import FOR_EVERYONE, everyone
 
-    _put(everyone(_people(register, model, village=village, worker=worker)), output, model, ())
+    _put(everyone(_pages(register, model, *FOR_EVERYONE), village=village, worker=worker), output, model, ("needs",))
 
 
 @command.command()
@@ -153,47 +148,40 @@ def due(
 ) -> None:
     """List who needs a clinic, a test or a recheck. The most urgent come first."""
     from glyscreen.languages import load_language
-    from glyscreen.register.due import need
-    from glyscreen.register.listing import due_list
+    from glyscreen.register.listing import FOR_DUE, DueList
 
-    needs = filter(None, map(need, _people(register, model, village=village, worker=worker)))
-    _put(due_list(needs, load_language(lang)), output, model, ("action", "readings", "why"))
-
-
-@command.command()
-def outcome(
-    code: Annotated[str, typer.Argument(help="The participant code.")],
-    finding: Annotated[str, typer.Argument(help=f"One of: {', '.join(CLINIC_OUTCOMES)}.")],
-    worker: WorkerOption = None,
-    register: RegisterOption = None,
-) -> None:
-    """Record what the clinic found. It settles the person's referrals so far."""
-    from glyscreen.register.entry import save_outcome
-    from glyscreen.register.store import open_register
-
-    finding = finding.strip().lower().replace("-", "_").replace(" ", "_")
-    if finding not in CLINIC_OUTCOMES:
-        raise GlyscreenError(f"{finding!r} is not a finding. Give one of: {', '.join(CLINIC_OUTCOMES)}.")
-    with open_register(register) as own:
-        is_known = save_outcome(own, code, finding, worker)
-    note(f"Saved {finding} for {code}." + ("" if is_known else " Their screening is not in this register yet."))
+    due_list = DueList(load_language(lang))
+    for folded in _pages(register, model, *FOR_DUE):
+        due_list.add(folded, village=village, worker=worker)
+    _put(due_list.sheet(), output, model, ("action", "needs", "readings", "why"))
 
 
 @command.command()
 def merge(
     files: Annotated[list[Path], typer.Argument(metavar="REGISTER...", help="Other devices' register files.")],
+    salvage: Annotated[bool, typer.Option("--salvage", help="Take what is whole from a damaged register.")] = False,
     register: RegisterOption = None,
 ) -> None:
-    """Add other registers' visits and erasures to this one. The order makes no difference."""
+    """Add other registers' records and erasures to this one. The order makes no difference."""
     from glyscreen.files.atomic import is_database
+    from glyscreen.register.rows import as_row
+    from glyscreen.register.salvage import whole_records
     from glyscreen.register.store import open_register
 
     for path in files:
-        if path.exists() and not is_database(path):
-            raise GlyscreenError(f"{path} is not a register. For a survey's file, use: glyscreen register import")
-        with open_register(path) as other, open_register(register, create=True) as own:
-            added, erased = own.merge(other)
-        note(_tally(path, added), *([f"Erased {erased:,} visit(s) of people forgotten there."] if erased else []))
+        if path.is_file() and path.stat().st_size and not is_database(path):
+            raise GlyscreenError(
+                f"{path} is not a register, or is damaged. For a survey's file, use: glyscreen register import"
+            )
+        if salvage:
+            records, losses = whole_records(path)
+            rows = list(map(as_row, records))
+            note(*losses)
+        else:
+            with open_register(path, leave_as_it_is=True, verify=False) as other:
+                rows = other.rows()
+        with open_register(register, create=True) as own:
+            _tally(path, own.take(rows))
 
 
 @command.command()
@@ -204,9 +192,9 @@ def export(
     ] = None,
     register: RegisterOption = None,
 ) -> None:
-    """Write every visit. The format follows the file's suffix: .csv, .xlsx, .jsonl, .json (FHIR) or .sqlite."""
+    """Write every record. The format follows the file's suffix: .csv, .xlsx, .jsonl, .json (FHIR) or .sqlite."""
     from glyscreen.files.private import private_file, write_private
-    from glyscreen.register.listing import every_visit
+    from glyscreen.register.listing import every_record
     from glyscreen.register.store import open_register
 
     named = FORMAT_OF_SUFFIX.get(output.suffix.lower()) if output else None
@@ -218,34 +206,10 @@ def export(
             from glyscreen.register.fhir import write_bundle
 
             with private_file(output) as file:
-                write_bundle(file, _people(register, None))
+                write_bundle(file, own, _screener(None))
         elif named == Format.REGISTER:
+            copy = own.snapshot()
             with private_file(output) as file:
-                file.write(own.snapshot())
+                file.write(copy)
         else:
-            write_private(output, *every_visit(own.people()))
-
-
-@command.command()
-def forget(
-    codes: Annotated[list[str], typer.Argument(metavar="CODE...", help="Participant codes.")],
-    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
-    register: RegisterOption = None,
-) -> None:
-    """Erase people for good. Any register that later merges this one erases them too."""
-    from glyscreen.columns.visits import code_key
-    from glyscreen.history.codes import read_code
-    from glyscreen.register.people import sharers
-    from glyscreen.register.store import open_register
-
-    with open_register(register) as own:
-        for code in codes:
-            visits = own.visits(code_key(code))
-            if not (visits or read_code(code) or own.is_forgotten(code_key(code))):
-                raise GlyscreenError(f"{code!r} is not a valid code, nor one in the register. Nobody was erased.")
-            if visits and len(sharers(visits)) > 1 and not yes:
-                raise GlyscreenError(f"different people share the code {code}. To erase them all, add --yes.")
-        if os.isatty(0) and not yes:
-            typer.confirm(f"Erase {', '.join(codes)}? This cannot be undone.", abort=True, err=True)
-        erased = own.forget(map(code_key, codes))
-    note(f"Erased {erased:,} visit(s). Earlier exports and copies still hold them: delete or replace those.")
+            write_private(output, *every_record(own))

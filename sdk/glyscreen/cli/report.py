@@ -3,9 +3,9 @@ from typing import Annotated
 
 import typer
 
+from glyscreen.cli.entering import note
 from glyscreen.cli.options import LanguageOption, ModelOption
 from glyscreen.cli.reading import GlucoseUnitOption, MapOption, PresetOption
-from glyscreen.cli.screen import note
 
 
 def _column(purpose: str) -> typer.models.OptionInfo:
@@ -32,12 +32,13 @@ def command(
 ) -> None:
     """Write a survey's report as one printable page, and its referral list as a separate file."""
     from glyscreen.columns.options import ReadOptions
+    from glyscreen.columns.reading import ROW
     from glyscreen.files.atomic import refuse_overwriting, write_file
     from glyscreen.files.private import write_private
+    from glyscreen.history.needs import REFERRALS
     from glyscreen.languages import load_language
-    from glyscreen.register.listing import due_list
-    from glyscreen.register.people import assess
-    from glyscreen.register.sources import column_name, is_register, read_visits
+    from glyscreen.register.listing import DueList
+    from glyscreen.register.sources import column_name, is_register, people_in
     from glyscreen.report.cohort import Screened
     from glyscreen.report.page import check_request, render
     from glyscreen.report.prevalence import DesignColumns
@@ -51,14 +52,17 @@ def command(
     screener, say = Screener(model), load_language(lang)
     screener.model.require_screening("A report")
 
-    codes, notes = read_visits(file, ReadOptions(preset, map_file, glucose_unit), [*by, *design.names(), *contact])
-    cohort = Screened(assess(codes, screener), screener, [*by, *design.names()])
+    further = [*([] if is_register(file) else [ROW]), *contact]
+    notes: list[str] = []
+    pages = people_in(file, ReadOptions(preset, map_file, glucose_unit), notes, [*by, *design.names(), *further])
+    for_clinic = DueList(say, further, REFERRALS)
+    cohort = Screened(pages, screener, for_clinic, [*by, *design.names()])
     note(*notes)
     # The list comes first: a fault in the survey's design columns must not hold up a referral.
-    write_private(referrals, *due_list(cohort.for_clinic, say, [*([] if is_register(file) else ["row"]), *contact]))
-    urgent = sum(due.action == "urgent" for due in cohort.for_clinic)
-    note(f"Wrote {referrals}: {len(cohort.for_clinic):,} to see a clinic, {urgent:,} of them today. Keep it private.")
-    if invalid := int((cohort.needs == "invalid").sum()):
+    write_private(referrals, *for_clinic.sheet())
+    urgent = cohort.needs("clinic_today").sum()
+    note(f"Wrote {referrals}: {len(for_clinic.rows):,} to see a clinic, {urgent:,} of them today. Keep it private.")
+    if invalid := cohort.needs("correct").sum():
         note(f"{invalid:,} record(s) need correcting: {'register due' if is_register(file) else 'batch'} shows them.")
     write_file(output, render(cohort, by, design, title))
     note(f"Wrote {output}: {len(cohort):,} screened.")

@@ -23,6 +23,7 @@ UNIT_IN_CELL = "cell"
 
 _WITH_UNIT = re.compile(r"([\d.,٫]+) ?([^\d.,٫].{0,14})")
 _FEET_AND_INCHES = re.compile(r"""(\d) ?(?:'|′|ft|feet) ?(?:(\d\d?(?:\.\d+)?) ?(?:"|''|′′|”|in|inches)?)?""")
+_GROUPED = re.compile(r"\d{4}-\d{4}-\d{4}", re.ASCII)  # needs no change, be it a valid code or not
 _LABEL_WORDS = 8  # in the longest label of an outcome, in any language
 _RECORD_YES_NO = ("consent", "audit_selected", "seen_test_due", "sent_to_clinic", "typed_later")
 
@@ -124,7 +125,7 @@ def record_reader(name: str) -> Read:
     def read(cell: str) -> str:
         cell = cell.strip()
         if name == "participant_code":
-            return read_code(cell) or ("" if is_absent(cell) else cell)
+            return cell if _GROUPED.fullmatch(cell) else read_code(cell) or ("" if is_absent(cell) else cell)
         if cell and name == "visit":
             return _chosen(cell, KINDS) or cell
         if cell and name == "clinic_outcome":

@@ -77,12 +77,17 @@ def iso_time(cell: str, order: str | None = None) -> str:
     return f"{days.pop()}T{hours:02}:{int(minute):02}:{int(second or 0):02}{zone.upper()}"
 
 
-def order_shown(cells: Iterable[str]) -> str | None:
-    """The one order in which some of these dates exist at all, such as day first for 25/12/1970."""
+def orders_shown(cells: Iterable[str]) -> set[str]:
+    """The orders in which alone some of these dates exist, such as day first for 25/12/1970."""
     shown = set()
     for cell in cells:
-        fitting = [order for order in ORDERS if possible_dates(cell, order)]
+        fitting = [] if ISO_TIME.match(cell) else [order for order in ORDERS if possible_dates(cell, order)]
         shown |= set(fitting) if len(fitting) == 1 else set()
+    return shown
+
+
+def order_shown(cells: Iterable[str]) -> str | None:
+    shown = orders_shown(cells)
     return shown.pop() if len(shown) == 1 else None
 
 

@@ -6,8 +6,8 @@ from functools import lru_cache, partial
 
 from glyscreen.columns import dates
 from glyscreen.columns.cells import CACHED_TEXTS, Read, mean_reading, reader, recoder, unusable
+from glyscreen.columns.choosing import choose_answer
 from glyscreen.columns.spellings import PRESSURES_AND_PULSE, endings, key, legend_of
-from glyscreen.columns.visits import choose_answer
 from glyscreen.decision.answers import is_absent
 from glyscreen.decision.coding import Field
 from glyscreen.decision.fields import BLOOD, FIELD
@@ -158,13 +158,20 @@ class Plan:
         read = recoder({**codes, **(values or {})}, then or reader(self.fields.get(name, name), unit))
         return Recipe((position,), read)
 
+    def _stated_order(self, position: int) -> str | None:
+        header = key(self.table.header[position])
+        stated = "day-first" if "ddmm" in header else "month-first" if "mmddy" in header else None
+        return self.date_order or (None if "yymmdd" in header else stated)
+
+    def visit_date_orders(self, times: Iterable[str]) -> set[str]:
+        """Day first or month first, as the user or the header has said, or else as these cells show."""
+        stated = self._stated_order(self.recipes["recorded_at"].columns[0]) if "recorded_at" in self.recipes else None
+        return {stated} if stated else dates.orders_shown(times)
+
     def age_from_birth(self, position: int) -> Recipe:
         seen = self.recipes.get("recorded_at")
         columns = (position, *(seen.columns[:1] if seen else ()))
-        header = key(self.table.header[position])
-        stated = "day-first" if "ddmm" in header else "month-first" if "mmddy" in header else None
-        stated = None if "yymmdd" in header else stated
-        order = self.date_order or stated or dates.order_shown(cell for n in columns for cell in self.sample(n))
+        order = self._stated_order(position) or dates.order_shown(cell for n in columns for cell in self.sample(n))
         for row in self.table.preview if order is None else []:
             cells = [row[n] for n in columns]
             ages = [dates.possible_ages(either, *cells) for either in dates.ORDERS]

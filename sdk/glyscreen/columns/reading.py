@@ -1,89 +1,101 @@
-"""Read a whole survey into memory, one entry for each person."""
+"""A file's rows as records."""
 
 import os
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
-from glyscreen.columns.joining import Joiner
+from glyscreen.columns import dates
 from glyscreen.columns.options import ReadOptions
 from glyscreen.columns.rows import Columns, open_plan
 from glyscreen.columns.spellings import key
-from glyscreen.columns.visits import is_follow_up
-from glyscreen.decision.answers import fold
-from glyscreen.decision.coding import Field
 from glyscreen.decision.fields import FIELDS
+from glyscreen.errors import GlyscreenError, listed
+from glyscreen.files.block import Column
+from glyscreen.files.quoting import is_formula
+from glyscreen.history.clock import moment
+from glyscreen.history.ids import TIME_AS_TYPED, is_random
+from glyscreen.history.records import SOURCE, kind_of
+from glyscreen.history.table import Records
 
-Texts = dict[str, NDArray[np.object_]]
-
-
-@dataclass(frozen=True, eq=False)
-class Survey:
-    fields: tuple[Field, ...]
-    answers: NDArray[np.float64]
-    """Coded as [people, fields], for `Screener.run`."""
-    notes: list[str]
-    """Which columns were used as what and which were ignored. Commands print these on standard error."""
-    texts: Texts
-
-    def __len__(self) -> int:
-        return len(self.answers)
-
-    def column(self, name: str) -> list[str] | None:
-        """The text of a field, a record column or a column named in `keep`, or None if the file has none."""
-        names = [name] if name in self.texts else [known for known in self.texts if key(known) == key(name)]
-        return list(self.texts[names[0]]) if names else None
-
-    def records(self) -> Iterator[dict[str, str]]:
-        """Each person's text, under the product's names. Answers are as entered, or converted to the field's unit."""
-        for cells in zip(*self.texts.values(), strict=True):
-            yield dict(zip(self.texts, cells, strict=True))
+# The first of these that a file has gives `source_id`. The last two are ODK's and CommCare's.
+ID_COLUMNS = ("source_id", "id", "pid", "participant_id", "patient_id", "instanceID", "formid")
+ROW = "row"
 
 
-def _join(columns: Columns, texts: Texts, answers: NDArray[np.float64], notes: list[str]) -> NDArray[np.bool_]:
-    """Put each person's merged record in their first row, and say which rows remain."""
-    codes = list(map(fold, texts["participant_code"]))
-    visits = Counter(codes)
-    joiner = Joiner(list(texts))
-    for row, cells in enumerate(zip(*texts.values(), strict=True)):
-        if codes[row] and (visits[codes[row]] > 1 or is_follow_up(dict(zip(texts, cells, strict=True)))):
-            joiner.add(row, cells)
-    remains = np.ones(len(answers), bool)
-    for (first, *others), merged in joiner.people():
-        remains[others] = False
-        answers[first] = columns.coded(merged)
-        for name, text in merged.items():
-            if name not in texts:
-                texts[name] = np.full(len(answers), "", object)
-            texts[name][first] = text
-    notes += joiner.notes
-    return remains
+def _restored(cell: str) -> str:
+    """Without the apostrophe that kept a spreadsheet from running it."""
+    text = cell.strip()
+    return text[1:] if text[:1] == "'" and is_formula(text[1:]) else text
 
 
-def read_survey(
-    path: str | os.PathLike[str],
-    fields: Sequence[Field] = FIELDS,
-    options: ReadOptions = ReadOptions(),  # noqa: B008
-    keep: Iterable[str] = (),
-    join: bool = True,
-) -> Survey:
-    """`keep` names further columns to read as text. Without `join`, there is one entry for each row."""
-    with open_plan(path, fields, options, keep) as plan:
-        columns = Columns(plan)
-        coded = [np.empty((0, len(fields)))]
-        cells: dict[str, list[NDArray[np.object_]]] = defaultdict(list)
+def _visit(code: str, visit: str, age: str, sex: str) -> str:
+    return visit or (kind_of(visit, age, sex) if code else "screening")
+
+
+def _own_id(record_id: str, code: str) -> str:
+    """A survey's serial number names a person or a row of that file, and is no record's id."""
+    return "_".join(record_id.split()) if record_id != code and (code or is_random(record_id)) else ""
+
+
+def as_records(count: int, cells: Mapping[str, Column], date_orders: set[str], notes: list[str]) -> Records:
+    """`date_orders` has the orders, day first or month first, that the file's dates show."""
+    texts = {name: Column.computed(_restored, [column]) for name, column in cells.items()}
+    records = Records(count, texts, texts.__getitem__)
+    has_code = Column(["", "yes"], records.filled("participant_code").astype(np.intp))
+    changes = {"visit": Column.computed(_visit, [has_code, records["visit"], records["age"], records["sex"]])}
+    if records.has("record_id"):
+        changes["record_id"] = Column.computed(_own_id, [records["record_id"], records["participant_code"]])
+    if records.has("recorded_at"):
+        order, typed = next(iter(date_orders)) if len(date_orders) == 1 else None, records["recorded_at"]
+        changes["recorded_at"] = times = Column([dates.iso_time(text, order) for text in typed.texts], typed.index)
+        if times.texts != typed.texts:
+            changes[TIME_AS_TYPED] = typed
+        notes += _unclear_dates([text for text in times.texts if text and not moment(text)])
+    return Records(count, texts | changes, (texts | changes).__getitem__)
+
+
+def _unclear_dates(texts: Sequence[str]) -> list[str]:
+    two_ways = [text for text in texts if all(moment(dates.iso_time(text, order)) for order in dates.ORDERS)]
+    others = sorted(set(texts).difference(two_ways))
+    notes = [f"Taken as undated, since no working clock would give it: {listed(list(map(repr, others)))}."] * bool(
+        others
+    )
+    if two_ways:
+        notes.append(
+            f"Taken as undated, since the day or the month could come first: {listed(list(map(repr, two_ways)))}. "
+            'In a --map file, write dates = "day-first" or dates = "month-first".'
+        )
+    return notes
+
+
+def require(names: Iterable[str], present: Iterable[str], where: object) -> None:
+    if lacking := set(names) - set(present):
+        raise GlyscreenError(f"{where} has no column {listed(sorted(lacking))}. Check the spelling.")
+
+
+def read_records(
+    path: str | os.PathLike[str], options: ReadOptions, keep: Sequence[str] = (), id_column: str | None = None
+) -> tuple[Records, list[str]]:
+    """Every row, and notes on the reading. `keep` names further columns to read if there, or ROW for its number."""
+    ids = [id_column] if id_column else ID_COLUMNS
+    with open_plan(path, FIELDS, options, [*keep, *ids, SOURCE[0], "seen_settings"]) as plan:
+        columns, count = Columns(plan), 0
+        parts = defaultdict(list)
         for block in columns.blocks():
-            block_texts = columns.texts(block)
-            coded.append(columns.answers(block_texts, len(block)))
-            for name, column in block_texts.items():
-                cells[name].append(column.cells())
-    answers = np.ascontiguousarray(np.concatenate(coded))
-    texts = {name: np.concatenate([np.empty(0, object), *cells.pop(name, [])]) for name in columns.recipes}
+            count += len(block)
+            for name, column in columns.texts(block).items():
+                parts[name].append(column)
+    cells = {name: Column.joined(parts.pop(name, [])) for name in columns.recipes}
+    by_key = {key(name): name for name in cells}
+    cells |= {name: cells[by_key[key(name)]] for name in keep if name not in cells and key(name) in by_key}
+    require([id_column] if id_column and count else [], cells, path)
+    if source_ids := next((cells[name] for name in ids if name in cells), None):
+        cells["source_id"] = source_ids
+    cells = {name: column for name, column in cells.items() if name not in ids or name in (*keep, "source_id")}
+    if ROW in keep:
+        cells[ROW] = Column(list(map(str, range(1, count + 1))), np.arange(count))
     notes = columns.notes + columns.closing_notes
-    if join and "participant_code" in texts:
-        remains = _join(columns, texts, answers, notes)
-        answers, texts = answers[remains], {name: column[remains] for name, column in texts.items()}
-    return Survey(columns.fields, answers, notes, texts)
+    times = cells["recorded_at"].texts if "recorded_at" in cells else []
+    return as_records(count, cells, columns.visit_date_orders(times), notes), notes

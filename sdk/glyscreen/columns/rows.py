@@ -18,17 +18,20 @@ from glyscreen.columns.plan import Plan, Recipe
 from glyscreen.columns.presets import add_preset
 from glyscreen.columns.spellings import key, keys, meaning_of, unit_named
 from glyscreen.columns.steps import looks_like_steps
+from glyscreen.columns.tool_ids import add_tool_ids
 from glyscreen.decision.answers import is_absent, parse_number
 from glyscreen.decision.coding import Field
 from glyscreen.decision.fields import BLOOD, FIELD, SAFETY
-from glyscreen.errors import GlyscreenError
+from glyscreen.errors import GlyscreenError, listed
 from glyscreen.files.block import DAMAGED, Block, Column, RowBlock
 from glyscreen.files.reading import open_table
 from glyscreen.files.table import Hints
 from glyscreen.history.records import RECORD_COLUMNS
 
 MISALIGNED = "the row's cells do not line up with the header"
-MISALIGNED_SEX = unusable("?", MISALIGNED)
+# With no usable sex there is no risk and no `routine`, yet a dangerous reading still counts. Nor can such a row close
+# a referral or take another's place.
+_WHEN_MISALIGNED = {"sex": unusable("?", MISALIGNED), "clinic_outcome": "", "replaces": "", "record_id": ""}
 _CRITICAL = (*BLOOD, *SAFETY, "sbp", "dbp")
 _TOTALS = "total, totals, grand total, subtotal, sum, average, mean, totaux, jumla, कुल"
 _SEPARATOR = re.compile(r"[,;\t|](?! )")
@@ -94,6 +97,8 @@ def open_plan(
             n for n in kept.values() if n is not None and meaning_of(table.header[n]) == ("weight", "", 0)
         }
         add_by_headers(plan, options.glucose_unit)
+        if not plan.is_research:
+            add_tool_ids(plan)
         plan.recipes |= {
             name: Recipe((position,), str.strip) for name, position in kept.items() if position is not None
         }
@@ -111,6 +116,7 @@ class Columns:
         self.table = plan.table
         self.fields = tuple(plan.fields.values())
         self.recipes = plan.recipes
+        self.visit_date_orders = plan.visit_date_orders
         self.notes = [*plan.table.notes, *_describe(plan), *plan.warnings]
         self._damaged = plan.table.header.index(DAMAGED) if DAMAGED in plan.table.header else None
         self._encoders = {field.name: encoder(field) for field in self.fields}
@@ -189,11 +195,11 @@ class Columns:
     def texts(self, block: Block, names: Iterable[str] | None = None) -> dict[str, Column]:
         """The text of each field, record column and kept column that the file has."""
         texts = {name: self.recipes[name].of_block(block) for name in names or self.recipes if name in self.recipes}
-        if "sex" in texts and (rows := self.misaligned(block)):
-            # With no usable sex there is no risk and no `routine`, yet a dangerous reading still counts.
-            index = texts["sex"].index.copy()
-            index[rows] = len(texts["sex"].texts)
-            texts["sex"] = Column([*texts["sex"].texts, MISALIGNED_SEX], index)
+        if rows := self.misaligned(block):
+            for name in texts.keys() & _WHEN_MISALIGNED:
+                index = texts[name].index.copy()
+                index[rows] = len(texts[name].texts)
+                texts[name] = Column([*texts[name].texts, _WHEN_MISALIGNED[name]], index)
         return texts
 
     def answers(self, texts: dict[str, Column], rows: int) -> NDArray[np.float64]:
@@ -230,9 +236,3 @@ def _describe(plan: Plan) -> list[str]:
         *renamed,
         *([f"Ignored: {', '.join(ignored)}."] if ignored else []),
     ]
-
-
-def listed(numbers: Sequence[object], count: int | None = None) -> str:
-    """The first few of a long list."""
-    more = (len(numbers) if count is None else count) - 10
-    return ", ".join(map(str, numbers[:10])) + (f" and {more:,} more" if more > 0 else "")

@@ -66,7 +66,7 @@ def _record_inputs(people: People) -> dict[str, Any]:
         "seen_action": read("seen_action", lambda text: _ACTION_CODES.get(folded_text(text), UNKNOWN)),
         **{f"found.{it}": read("clinic_outcome", lambda text, it=it: it in findings(text)) for it in FINDINGS},
         **dict(_seen_reasons(visits)),
-        **{f"standing.{name}": holds for name, holds in zip(Standing._fields, people.standings.T, strict=True)},
+        **{f"standing.{name}": people.standing(name) for name in Standing._fields},
     }
 
 

@@ -101,17 +101,22 @@ class _Splitter:
                 people.append(group)
         return people + alone
 
+    def _joins_one_of(self, people: Sequence[Group], group: Group) -> bool:
+        """A follow-up may leave out its source, but a screening from no named source is not from another's."""
+        fitting = self._fitting(group, people) if len(people) < MOST_SCREENINGS_A_DAY else []
+        if len(fitting) != 1 or not (self._rank(group)[0] or self._place(group)[0] == self._place(fitting[0])[0]):
+            return False
+        fitting[0].extend(group)
+        return True
+
     def people(self) -> Iterator[Group]:
         by_place = defaultdict(list)
         for group in _by_links(self._records):
             by_place[self._place(group)].append(group)
-        # A record that leaves out the village or household joins the one person that it can be of.
+        # Records that leave out part of the place join the one person that they can be of.
         known_at: dict[tuple[str, ...], list[Group]] = defaultdict(list)
         for place in sorted(by_place, key=lambda place: (place.count(""), place)):
-            others, strangers = known_at[place], []
-            for group in by_place[place]:
-                fitting = self._fitting(group, others) if len(others) < MOST_SCREENINGS_A_DAY else []
-                fitting[0].extend(group) if len(fitting) == 1 else strangers.append(group)
+            strangers = [group for group in by_place[place] if not self._joins_one_of(known_at[place], group)]
             for person in self._in_one_place(strangers):
                 for vaguer in set(product(*((part, "") for part in place))) - {place}:
                     known_at[vaguer].append(person)

@@ -12,11 +12,11 @@ from glyscreen.decision.coding import UNKNOWN
 from glyscreen.decision.fields import FIELD
 from glyscreen.history.codes import code_key, read_code
 from glyscreen.history.identity import place_of
-from glyscreen.history.records import COLUMNS, RESULT, Record
+from glyscreen.history.records import COLUMNS, RESULT, VERSION_MARK, Record
 
 Cells = Mapping[str, str]
 
-VERSION_MARK = "~"  # between a row's own id and that of one of its versions
+TIME_AS_TYPED = "time_as_typed"  # beside a `recorded_at` that a file spelt in another way
 FNV_START, FNV_PRIME = 0xCBF29CE484222325, 0x100000001B3  # FNV-1a in 64 bits, which a phone can compute offline
 _DETAILS = frozenset(COLUMNS) - {*FIELD, *RESULT, "record_id"}
 _NOT_CONTENT = ("replaces", "follows", "source_id", "source_name")
@@ -72,13 +72,13 @@ def given_id(record: Cells) -> str:
 
 def _scoped(record_id: str, record: Cells) -> str:
     """Under a survey's own code, a serial number means nothing in another village or source."""
-    if is_random(record_id) or read_code(record["participant_code"]):
+    if is_random(record_id) or read_code(record.get("participant_code", "")):
         return record_id
     return f"{record_id}@{hashlib.sha256(repr(place_of(record)).encode()).hexdigest()[:12]}"
 
 
-def linked(records: Sequence[Record]) -> list[Record]:
-    """The records under one code in one file, each with its id, and with `replaces` and `follows` in those ids."""
+def _linked(records: Sequence[Record]) -> list[Record]:
+    """Each with its id, and with `replaces` and `follows` in those ids."""
     ids = [_scoped(record["record_id"], record) if "record_id" in record else given_id(record) for record in records]
     meant = defaultdict(set)
     if any("replaces" in record or "follows" in record for record in records):
@@ -108,7 +108,7 @@ def as_version(record: Record, replaces: Sequence[str]) -> Record:
     return record | {"record_id": own, "replaces": " ".join(sorted({*record.get("replaces", "").split(), *replaces}))}
 
 
-def distinct(records: Sequence[Record]) -> list[Record]:
+def _distinct(records: Sequence[Record]) -> list[Record]:
     """The same records, but where rows with one id differ. Nothing says which of those is right, so each counts."""
     rows = defaultdict(list)
     for record in records:
@@ -117,3 +117,19 @@ def distinct(records: Sequence[Record]) -> list[Record]:
     return [
         as_version(record, [record["record_id"]]) if record["record_id"] in rivals else record for record in records
     ]
+
+
+def as_typed(record: Record) -> Record:
+    """Ids come from a date as its file spelt it, since they did so in format 1."""
+    return record | {"recorded_at": record[TIME_AS_TYPED]} if TIME_AS_TYPED in record else record
+
+
+def identified(rows: Sequence[Record]) -> list[Record]:
+    """The rows under one code in one file, as records. Copies of a row get one id, and any others each their own."""
+    if len(rows) == 1 and rows[0].keys().isdisjoint(("record_id", "replaces", "follows")):
+        return [rows[0] | {"record_id": given_id(as_typed(rows[0]))}]
+    records = _linked(list(map(as_typed, rows)))
+    for record, row in zip(records, rows, strict=True):
+        if TIME_AS_TYPED in row:
+            record["recorded_at"] = row["recorded_at"]
+    return _distinct(records)

@@ -12,7 +12,7 @@ from glyscreen.errors import GlyscreenError
 from glyscreen.history.identity import conflicts, split_people
 from glyscreen.history.order import Standing, arrange
 from glyscreen.history.records import MOST_RECORDS, VISITS, Record
-from glyscreen.history.table import Indices, Records
+from glyscreen.history.table import Indices, Page, Records, run_starts
 
 NOBODY = -1
 SHORT_ID = 5  # characters
@@ -42,11 +42,13 @@ def check_size(records: Sequence[Record]) -> None:
 
 def people_under_code(records: Sequence[Record]) -> dict[str, list[Record]]:
     """Each person's records, by label. A record that is given twice comes once."""
+    if not records:
+        return {}
     different = list({record["record_id"]: record for record in records}.values())
     people = [[different[position] for position in person] for person in split_people(different)]
     for own in people:
         check_size(own)
-    return dict(zip(_labels(people), people, strict=True)) if records else {}
+    return dict(zip(_labels(people), people, strict=True))
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,22 +68,19 @@ class People:
     """The codes of ours under which the visits disagree on sex, age or height."""
 
     @classmethod
-    def of(cls, records: Records, starts: Indices, identify: Identify = list, is_one_person: bool = False) -> Self:
-        """The rows from `starts[n]` to `starts[n + 1]` have one code. `identify` gives ids to such a run of rows."""
-        sizes = np.diff(starts)
+    def of(cls, page: Page, identify: Identify = list, is_one_person: bool = False) -> Self:
+        """`identify` gives ids to the records under one code, where they may lack them."""
+        records, sizes = page.records, np.diff(page.starts)
         kinds = records.kinds()
         is_lone = np.repeat(sizes == 1, sizes) & kinds.mapped(VISITS.__contains__, bool) & ~records.filled("follows")
-        lone, others = np.flatnonzero(is_lone), np.flatnonzero(~is_lone)
+        lone = np.flatnonzero(is_lone)
         standings = np.tile(Standing(), (len(records), 1))
         standings[:, Standing._fields.index("unseen")] = kinds.mapped("follow_up".__eq__, bool)
         shown_row = np.where(is_lone, np.arange(len(records)), NOBODY)
         rows, firsts, shared, conflicting = [], [], {}, []
 
-        dicts, taken = records.take(others).dicts(), 0
-        several = ~is_lone[starts[:-1]]
-        for start, size in zip(starts[:-1][several].tolist(), sizes[several].tolist(), strict=True):
-            identified = identify(dicts[taken : taken + size])
-            taken += size
+        for start, run in page.runs(~is_lone):
+            identified = identify(run)
             row_of = {record["record_id"]: row for row, record in enumerate(identified, start)}
             shown_by: dict[str, int] = {}
             people = {identified[0]["participant_code"]: identified} if is_one_person else people_under_code(identified)
@@ -99,16 +98,15 @@ class People:
                     shared[own_rows[0]] = label
                 elif conflicts([own[placed.position] for placed in arranged]):
                     conflicting.append(label)
-            shown_row[start : start + size] = [shown_by.get(record["record_id"], NOBODY) for record in identified]
+            shown_row[start : start + len(run)] = [shown_by.get(record["record_id"], NOBODY) for record in identified]
 
         first_row = np.concatenate([lone, firsts]).astype(np.intp)
         order = np.argsort(first_row, kind="stable")
         counting = np.concatenate([lone, rows]).astype(np.intp)[order]
         visit_of = np.full(len(records) + 1, NOBODY)  # the last stands for NOBODY
         visit_of[counting] = np.arange(len(counting))
-        person_starts = np.flatnonzero(np.diff(first_row[order], prepend=NOBODY, append=NOBODY))
-        person_starts = person_starts if len(counting) else np.zeros(1, np.intp)
-        return cls(records, counting, person_starts, standings[counting], visit_of[shown_row], shared, conflicting)
+        starts = run_starts(first_row[order])
+        return cls(records, counting, starts, standings[counting], visit_of[shown_row], shared, conflicting)
 
     def __len__(self) -> int:
         return len(self.starts) - 1
@@ -126,6 +124,10 @@ class People:
     @property
     def lasts(self) -> Indices:
         return self.starts[1:] - 1
+
+    def standing(self, name: str) -> NDArray[np.bool_]:
+        """For each visit, one field of its Standing."""
+        return self.standings[:, Standing._fields.index(name)]
 
     def any(self, holds: NDArray[np.bool_]) -> NDArray[np.bool_]:
         """For each person, whether this holds at any of their visits."""
@@ -147,9 +149,13 @@ class People:
 
     def latest(self, name: str) -> NDArray[np.object_]:
         """For each person, the last cell of this column that is not empty."""
+        if len(self) == len(self.rows):
+            return self.visits[name].cells()
         return self.cells_at(name, self.last_where(self.visits.filled(name)))
 
     def earliest(self, name: str) -> NDArray[np.object_]:
+        if len(self) == len(self.rows):
+            return self.visits[name].cells()
         return self.cells_at(name, self.first_where(self.visits.filled(name)))
 
     def codes(self) -> NDArray[np.object_]:

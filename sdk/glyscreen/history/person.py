@@ -13,7 +13,7 @@ from glyscreen.decision.fields import FIELD
 from glyscreen.errors import GlyscreenError
 from glyscreen.history import clock
 from glyscreen.history.codes import code_key, new_code
-from glyscreen.history.ids import distinct, linked
+from glyscreen.history.ids import identified
 from glyscreen.history.needs import Need
 from glyscreen.history.order import newest_versions
 from glyscreen.history.people import People, check_size
@@ -31,7 +31,7 @@ from glyscreen.history.records import (
     new_record_id,
 )
 from glyscreen.history.seen import new_draw, sampling_cells, seen_cells
-from glyscreen.history.table import Records
+from glyscreen.history.table import Page, Records
 from glyscreen.model.outputs import Decisions
 from glyscreen.model.program.network import Floats
 from glyscreen.result import Explanation, Result
@@ -91,8 +91,8 @@ class History:
         if len(codes) > 1:
             raise GlyscreenError(f"a history is one person's, and these have the codes {', '.join(codes.values())}.")
         self.code = next(iter(codes.values()), None) or new_code()
-        identified = distinct(linked([{"participant_code": self.code, **each, "visit": kind(each)} for each in given]))
-        self.records: list[Record] = list({record["record_id"]: record for record in identified}.values())
+        own_records = identified([{"participant_code": self.code, **each, "visit": kind(each)} for each in given])
+        self.records: list[Record] = list({record["record_id"]: record for record in own_records}.values())
         check_size(self.records)
         if erasures := [record for record in self.records if record["visit"] == "erased"]:
             self.records = erasures
@@ -209,7 +209,7 @@ class History:
 
     def _people(self, records: list[Record] | None = None) -> People:
         records = self.records if records is None else records
-        return People.of(Records.of(records), np.array([0, len(records)][: 1 + bool(records)]), is_one_person=True)
+        return People.of(Page.of(Records.of(records), np.zeros(len(records))), is_one_person=True)
 
     def _folded(self, records: list[Record] | None = None, *groups: str) -> "Folded":
         from glyscreen.history.fold import fold  # a first screening need not wait for the step to be traced

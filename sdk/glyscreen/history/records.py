@@ -35,6 +35,7 @@ VISITS = ("screening", "follow_up")
 KINDS = (*VISITS, "withdrawn", "erased")
 FINDINGS = ("diabetes", "intermediate", "no_diabetes", "hypertension", "other")
 CLINIC_OUTCOMES = (*FINDINGS, "did_not_attend")
+VERSION_MARK = "~"  # in a `record_id`, between the id of a row that was edited and that of the edit
 MOST_RECORDS = 1000  # of one person. Ordering them takes time that grows with the square of their number.
 _is_absent = lru_cache(maxsize=1024)(is_absent)
 

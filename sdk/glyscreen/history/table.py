@@ -1,8 +1,9 @@
 """Many records as columns, in which each distinct text is read once."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from typing import Any, Self
+from itertools import islice
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,7 @@ from glyscreen.history.records import KINDS, Record, kind_of
 from glyscreen.model.program.network import Floats
 
 Indices = NDArray[np.intp]
+PAGE_ROWS = 8000
 
 
 class Records:
@@ -62,6 +64,32 @@ class Records:
 
     def answers(self) -> Floats:
         return stacked([self.coded(name) for name in FIELD], self._count)
+
+
+class Page(NamedTuple):
+    """Records of whole codes. Those from `starts[n]` to `starts[n + 1]` have one code."""
+
+    records: Records
+    starts: Indices
+
+    @classmethod
+    def of(cls, records: Records, codes: NDArray[Any]) -> Self:
+        """`codes` is anything that is the same for neighbours with one code."""
+        return cls(records, run_starts(codes))
+
+    def runs(self, wanted: NDArray[np.bool_]) -> Iterator[tuple[int, list[Record]]]:
+        """The first row and the records of each code that has a wanted row."""
+        sizes = np.diff(self.starts)
+        chosen = np.diff(np.append(0, wanted.cumsum())[self.starts]) > 0
+        records = iter(self.records.take(np.flatnonzero(np.repeat(chosen, sizes))).dicts() if chosen.any() else ())
+        for start, size in zip(self.starts[:-1][chosen].tolist(), sizes[chosen].tolist(), strict=True):
+            yield start, list(islice(records, size))
+
+
+def run_starts(values: NDArray[Any]) -> Indices:
+    """Where each run of equal values starts, and then where the last one ends."""
+    changes = np.flatnonzero(values[1:] != values[:-1]) + 1
+    return np.concatenate([[0], changes, [len(values)]] if len(values) else [[0]])
 
 
 def stacked(columns: Sequence[NDArray[Any] | float], rows: int) -> Floats:

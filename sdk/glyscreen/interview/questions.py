@@ -1,12 +1,7 @@
 """The interview's questions, in the order asked. The terminal, the app and the form each draw these."""
 
-import secrets
-from collections.abc import Mapping
-
 from glyscreen.decision.fields import HABITS
 from glyscreen.model import Model
-from glyscreen.model.program.evaluate import evaluate
-from glyscreen.screener import Screener
 
 ASK = "guide.ask"
 # A question is a field, `clinic_outcome`, or one of REPLIES or IN_METER_UNIT. `interview.flow` says when each is asked.
@@ -60,23 +55,3 @@ def reading_field(question: str, unit: str, is_fasting: bool) -> str:
 def questions(model: Model) -> list[str]:
     """The fields that a model asks about, in order. Its output `guide.ask.<field>` says whether one applies."""
     return [name.removeprefix(f"{ASK}.") for name in model.program.outputs_under(ASK)]
-
-
-AFTER_GLUCOSE = SECTIONS["ketones"]
-
-
-def guide_value(screener: Screener, answers: Mapping[str, object], output: str) -> float:
-    model = screener.model
-    return float(evaluate(model.program.only([output]), screener.encode([answers]), model.settings)[0, 0])
-
-
-def draw_for_audit(screener: Screener, answers: Mapping[str, object]) -> dict[str, str]:
-    """The sampling columns for one person's record. Call it once for each person.
-
-    Those flagged have a chance of 1, and the rest the model's audit share. Outside the screening it is empty.
-    """
-    chance = guide_value(screener, answers, "guide.selection_chance")
-    if chance < 0:
-        return {}
-    picked = not guide_value(screener, answers, "guide.flagged") and secrets.SystemRandom().random() < chance
-    return {"selection_chance": f"{chance:.6g}", "audit_selected": "yes" if picked else "no"}

@@ -1,99 +1,141 @@
-"""The guided interview: ask only what applies, ask again after an implausible answer, and take a reading when due."""
+"""The interview on a terminal: one question at a time, asked again after an implausible answer."""
 
 from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 from glyscreen.decision.answers import encode, fold
 from glyscreen.decision.coding import UNKNOWN, UNREADABLE, YES_NO, Field
-from glyscreen.decision.fields import PASSING, SAFETY
-from glyscreen.interview.questions import AFTER_GLUCOSE, ASK, CROSS_CHECKS, draw_for_audit, guide_value, questions
+from glyscreen.decision.fields import FIELD
+from glyscreen.history.person import History
+from glyscreen.history.records import CLINIC_OUTCOMES, Record
+from glyscreen.history.seen import new_draw, sampling_cells
+from glyscreen.interview.flow import GUIDE_INPUTS, flow_program
+from glyscreen.interview.questions import (
+    CROSS_CHECKS,
+    GLUCOSE_UNITS,
+    IN_METER_UNIT,
+    QUESTIONS,
+    REPEATS,
+    REPLIES,
+    REQUIRED,
+    SECTIONS,
+    reading_field,
+)
 from glyscreen.languages import Language
+from glyscreen.model.program.evaluate import evaluate, evaluate_named
+from glyscreen.model.program.network import Floats
 from glyscreen.result import Action, Result
-from glyscreen.screener import Screener
 from glyscreen.wording import describe, headline
-
-GLUCOSE_UNITS = {"mmol": "mmol/L", "mgdl": "mg/dL"}
-PRESSURE = ("sbp", "dbp", "pulse")
 
 
 class Interview:
-    """`answers` holds what was typed, by field. `sampling` holds the audit draw's columns.
-
-    With the answers of `earlier` visits, this is a follow-up, which asks only about today and the safety answers.
-    """
+    """The next visit in a history. `cells` gains what is typed, by field or record column, and the audit draw."""
 
     def __init__(
         self,
-        screener: Screener,
+        history: History,
         language: Language,
         read: Callable[[str], str],
         show: Callable[[str], None],
         glucose_unit: str | None = None,
-        earlier: Mapping[str, str] | None = None,
+        cells: Mapping[str, str] | None = None,
     ) -> None:
-        self._screener, self._say, self._read, self._show = screener, language, read, show
-        self._fields = {field.name: field for field in screener.fields}
-        self._glucose_unit = glucose_unit
-        self._lasting = {name: text for name, text in (earlier or {}).items() if name not in PASSING}
-        self.answers: dict[str, str] = {}
-        self.sampling: dict[str, str] = {}
+        self._history, self._say, self._read, self._show = history, language, read, show
+        self._screener, self._glucose_unit = history.screener, glucose_unit
+        self._replies: dict[str, str] = {}
+        self._draw = new_draw()
+        self.cells: Record = dict(cells or {})
 
     def run(self) -> Result:
         try:
             self._ask_all()
         except (EOFError, KeyboardInterrupt):
             # A need for a clinic stands whatever was left unasked. A reassuring result would not.
-            if (result := self._result()).action in (Action.URGENT, Action.REFER):
+            if (result := self._history.screen(**self.cells)).action in (Action.URGENT, Action.REFER):
                 self._show("\n".join(["\n", *describe(result, self._screener.model, self._say)]))
             raise
-        return self._result()
+        return self._history.screen(**self.cells)
 
     def _ask_all(self) -> None:
         self._show(self._say("interview.intro"))
-        for name in questions(self._screener.model):
-            if name in AFTER_GLUCOSE and self._result().action != Action.URGENT:
-                self._glucose_step()
-            if self._result().action == Action.URGENT and name not in PRESSURE:
+        for question in QUESTIONS:
+            if question not in SECTIONS["pressure"][1:] and self._today().action == Action.URGENT:
                 self._show(self._say("interview.stop"))
                 break
-            is_open = name in (*PASSING, *SAFETY) or not self._lasting
-            if is_open and guide_value(self._screener, self._lasting | self.answers, f"{ASK}.{name}"):
-                self._ask(name)
-            if name == PRESSURE[-1]:
-                self._offer_repeat("repeat_pressure", PRESSURE[:2])
+            flow = self._flow()
+            if question == SECTIONS["glucose"][0]:
+                self._open_glucose_step(flow)
+            if flow[f"ask.{question}"] and question not in self.cells:
+                self._put(question, flow)
+            if question == SECTIONS["pressure"][-1]:
+                self._offer_repeat("repeat_pressure", REPEATS["repeat_pressure"])
 
-    def _result(self) -> Result:
-        return self._screener.screen(**self._lasting | self.answers)
+    def _inputs(self, **changes: str) -> tuple[Floats, dict[str, Any]]:
+        return self._history.inputs_at(self._history.draft(self.cells | changes))
 
-    def _glucose_step(self) -> None:
-        result = self._result()
-        self.sampling = {} if self._lasting else draw_for_audit(self._screener, self.answers)
-        if result.test_due:
+    def _today(self, **changes: str) -> Result:
+        """Today's own result. An urgent one from an earlier visit must not end this one."""
+        return next(self._screener.results(self._inputs(**changes)[0]))
+
+    def _flow(self) -> dict[str, Any]:
+        model, (answers, inputs) = self._screener.model, self._inputs()
+        guide = model.program.only(name for name in GUIDE_INPUTS if name in model.program.outputs)
+        guided = dict(zip(guide.outputs, evaluate(guide, answers, model.settings)[0], strict=True))
+        replies = {f"reply.{name}": encode(YES_NO, (self._replies | self.cells).get(name)) for name in REPLIES}
+        given = dict.fromkeys(GUIDE_INPUTS, 0) | inputs | guided | replies | {"draw": self._draw}
+        return evaluate_named(flow_program(), given)
+
+    def _open_glucose_step(self, flow: Mapping[str, Any]) -> None:
+        if self._history.draft(self.cells)["visit"] == "screening":
+            self.cells |= sampling_cells(self._screener.model, self._inputs()[0], self._draw)
+        if flow["prompt.test"]:
             self._show(headline(Action.TEST, self._say))
-        elif self.sampling.get("audit_selected") == "yes":
+        if flow["prompt.audit"]:
             self._show(self._say("audit.selected"))
-        elif self.sampling or self._choose("glucose.has_result", self._options(YES_NO)) != "yes":
-            return
-        # A reading of unknown fasting state is taken as random, and the rules then ask for a fasting one.
-        test = "fasting" if self._choose("glucose.eaten", self._options(YES_NO)) == "no" else "random"
-        unit = self._glucose_unit or self._choose("glucose.unit", GLUCOSE_UNITS)
-        if unit:
-            self._ask(f"{test}_glucose_{unit}")
-            self._offer_repeat("repeat_low_reading", (f"{test}_glucose_{unit}",))
+
+    def _put(self, question: str, flow: Mapping[str, Any]) -> None:
+        if question in REPLIES:
+            replies = self.cells if question == "sent_to_clinic" else self._replies
+            if reply := self._choose(REPLIES[question], self._options(YES_NO)):
+                replies[question] = reply
+        elif question == "clinic_outcome":
+            self._ask_outcome()
+        elif question in IN_METER_UNIT:
+            self._glucose_unit = self._glucose_unit or self._choose("glucose.unit", GLUCOSE_UNITS)
+            if self._glucose_unit:
+                name = reading_field(question, self._glucose_unit, bool(flow["fasting"]))
+                self._ask(name)
+                if name in self.cells:
+                    self._offer_repeat("repeat_low_reading", (name,))
+        else:
+            self._ask(question)
+
+    def _ask_outcome(self) -> None:
+        """By number, since a clinic may find several things."""
+        numbered = {str(number): outcome for number, outcome in enumerate(CLINIC_OUTCOMES, 1)}
+        labels = " / ".join(f"{number} {self._say(f'choice.{outcome}')}" for number, outcome in numbered.items())
+        while True:
+            typed = self._read(f"{self._say('record.clinic_outcome')} [{labels}]: ").replace(",", " ").split()
+            chosen = [numbered.get(str(int(word)) if word.isdecimal() else "", word) for word in typed]
+            if set(chosen).issubset(CLINIC_OUTCOMES):
+                self.cells |= {"clinic_outcome": " ".join(chosen)} if chosen else {}
+                return
+            self._show(self._say("check.choice", choices=", ".join(numbered)))
 
     def _offer_repeat(self, step: str, names: Sequence[str]) -> None:
         """Take a repeat in place of the first reading. A skipped or interrupted one leaves the first one standing."""
-        if step in self._result().first_steps:
+        if step in self._today().first_steps:
             self._show(self._say(f"first.{step}"))
-            first = {name: self.answers.pop(name) for name in names if name in self.answers}
+            first = {name: self.cells.pop(name) for name in names if name in self.cells}
             try:
                 for name in names:
                     self._ask(name)
             finally:
-                if not self.answers.keys() >= first.keys():
-                    self.answers = {name: text for name, text in self.answers.items() if name not in names} | first
+                if not self.cells.keys() >= first.keys():
+                    self.cells = {name: text for name, text in self.cells.items() if name not in names} | first
 
     def _ask(self, name: str) -> None:
-        field, say = self._fields[name], self._say
+        field, say = FIELD[name], self._say
         if f"hint.{name}" in say.texts:
             self._show(say(f"hint.{name}"))
         while True:
@@ -107,17 +149,17 @@ class Interview:
             self._show(say(complaint, low=f"{field.low:g}", high=f"{field.high:g}"))
             if complaint in ("check.body", "check.pressure"):  # either of the pair may be the wrong one
                 self._ask(CROSS_CHECKS[name][0])
-        self.answers.pop(name, None)
+        self.cells.pop(name, None)
         if encode(field, typed) != UNKNOWN:
-            self.answers[name] = typed
+            self.cells[name] = typed
 
     def _complaint(self, field: Field, typed: str) -> str | None:
         """The key of the wording for what is wrong with an answer, by the program's own checks."""
-        if field.name not in self._screener.screen(**self.answers | {field.name: typed}).problems:
+        if field.name not in self._today(**{field.name: typed}).problems:
             return None
         value = encode(field, typed)
         if value == UNKNOWN:
-            return "check.required"
+            return "check.required" if field.name in REQUIRED else None
         if field.name in CROSS_CHECKS and field.low <= value <= field.high:
             return CROSS_CHECKS[field.name][1]
         return "check.glucose" if field.kind == "glucose" else "check.range"

@@ -1,5 +1,1 @@
-"""Stored screenings: one SQLite file of visits, under participant codes and without names."""
-
-from glyscreen.register.sources import read_people
-
-__all__ = ["read_people"]
+"""Stored screenings: one SQLite file of records, under participant codes and without names."""

@@ -1,21 +1,29 @@
-"""Visits as a FHIR R4 transaction bundle. Ids come from content, so a server that gets it twice holds one copy."""
+"""Visits as a FHIR R4 transaction bundle. Ids come from the records, so a server that gets it twice holds one copy."""
 
 import hashlib
 import json
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator, Sequence
+from datetime import datetime
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any, BinaryIO
 
+import numpy as np
+
+from glyscreen.columns.cells import encoder
 from glyscreen.decision.answers import METER_LIMITS, encode, parse_number
 from glyscreen.decision.coding import UNKNOWN
 from glyscreen.decision.fields import FIELD
+from glyscreen.history.clock import moment
 from glyscreen.history.codes import read_code
-from glyscreen.history.records import CLINIC_OUTCOMES
+from glyscreen.history.fold import Folded, fold
+from glyscreen.history.ids import content_id, is_random
+from glyscreen.history.people import NOBODY, People
+from glyscreen.history.records import CLINIC_OUTCOMES, Record
 from glyscreen.languages import load_language
-from glyscreen.register.people import Person, Scored
-from glyscreen.register.store import Visit
-from glyscreen.register.visits import MILDNESS, recorded
+from glyscreen.register.store import Register
+from glyscreen.result import Action
+from glyscreen.screener import Screener
 
 Json = dict[str, Any]
 
@@ -67,12 +75,12 @@ def _reference(resource_id: str) -> Json:
     return {"reference": f"urn:uuid:{resource_id}"}
 
 
-def _time(visit: Visit) -> str:
+def _time(visit: Record) -> str:
     """FHIR allows a time of day only with its zone."""
-    if (moment := recorded(visit)) is None:
+    if (when := moment(visit.get("recorded_at", ""))) is None:
         return ""
-    zoned = re.search(r"(Z|:\d\d[.\d]*[+-][\d:]+)$", visit["recorded_at"])
-    return moment.isoformat(timespec="seconds") if zoned else moment.date().isoformat()
+    time = datetime.fromisoformat(visit["recorded_at"])
+    return time.date().isoformat() if when.instant is None else time.isoformat(timespec="seconds")
 
 
 def _measure(name: str, value: float | None) -> Json:
@@ -118,14 +126,10 @@ def _response(*answers: tuple[str, bool]) -> str:
     return _members({"status": "completed", "item": items})
 
 
-def _findings(visit: Visit, scored: Scored) -> Iterator[tuple[str, str, str]]:
+def _findings(visit: Record, problems: Collection[str]) -> Iterator[tuple[str, str, str]]:
     """Each one's name, resource type and own members."""
-    problems = scored.problems.split()
-    values = {
-        name: None if name in problems else value
-        for name, value in zip(FIELD, scored.answers.tolist(), strict=True)
-        if value != UNKNOWN
-    }
+    coded = {name: encoder(field)(visit[name]) for name, field in FIELD.items() if name in visit}
+    values = {name: None if name in problems else value for name, value in coded.items() if value != UNKNOWN}
     for name, value in values.items():
         if name in MEASURES and name not in PRESSURE:
             yield name, "Observation", _single(name, value)
@@ -133,13 +137,15 @@ def _findings(visit: Visit, scored: Scored) -> Iterator[tuple[str, str, str]]:
         yield "pressure", "Observation", _pressure(*readings)
     if answers := [(name, value == 1) for name, value in values.items() if name in YES_OR_NO and value is not None]:
         yield "answers", "QuestionnaireResponse", _response(*answers)
-    if (outcome := visit.get("clinic_outcome", "")) in CLINIC_OUTCOMES:
+    outcomes = visit.get("clinic_outcome", "").split()
+    for number, outcome in enumerate(outcomes if set(outcomes).issubset(CLINIC_OUTCOMES) else ()):
         question = _concept(f"{OWN}observation", "clinic_outcome", _say("record.clinic_outcome"))
         found = _concept(f"{OWN}clinic-outcome", outcome, _say(f"choice.{outcome}"))
-        yield "outcome", "Observation", _observation("survey", {"code": question, "valueCodeableConcept": found})
+        members = _observation("survey", {"code": question, "valueCodeableConcept": found})
+        yield f"outcome{number or ''}", "Observation", members
 
 
-def _assessment(visit: Visit) -> Json:
+def _assessment(visit: Record) -> Json:
     action = visit["seen_action"]
     reasons = " ".join(_say.texts.get(f"reason.{code}", code) for code in visit.get("seen_reasons", "").split())
     assessment = {
@@ -168,36 +174,85 @@ def _entry(kind: str, resource_id: str, members: str) -> str:
     )
 
 
-def _patient(person: Person) -> Json:
-    sex = encode(FIELD["sex"], person.joined.get("sex"))
+def _deletion(url: str) -> str:
+    return _dumps({"request": {"method": "DELETE", "url": url}})
+
+
+def _resource_key(visit: Record) -> str:
+    """Format 1 knew the app's and ODK's visits by their content, and servers may hold them under that."""
+    is_renamed = visit["record_id"].startswith(("w", "uuid:")) and "replaces" not in visit
+    return (
+        content_id({name: text for name, text in visit.items() if name != "follows"})
+        if is_renamed
+        else visit["record_id"]
+    )
+
+
+def _patient(code: str, visits: Sequence[Record]) -> Json:
+    sexes = [sex for visit in visits if (sex := encode(FIELD["sex"], visit.get("sex"))) >= 0]
+    villages = [{"city": visit["village"]} for visit in visits if "village" in visit]
     return {
-        "identifier": [{"system": f"{OWN}participant-code", "value": person.code}],
-        "gender": FIELD["sex"].choices[int(sex)] if sex >= 0 else "unknown",
-        **({"address": [{"city": person.joined["village"]}]} if "village" in person.joined else {}),
+        "identifier": [{"system": f"{OWN}participant-code", "value": code}],
+        "gender": FIELD["sex"].choices[int(sexes[-1])] if sexes else "unknown",
+        **({"address": villages[:1]} if villages else {}),
     }
 
 
-def _entries(person: Person) -> Iterator[str]:
-    # A survey's own number, such as 17, is someone else's in the next survey sent to the same server.
-    patient = _uuid(person.code if read_code(person.code) else next(iter(person.visits)))
-    yield _entry("Patient", patient, _members(_patient(person)))
-    subject = _members({"subject": _reference(patient)})
-    for visit_id, visit in person.visits.items():
-        time, basis = _time(visit), []
-        common = {kind: f'{subject},"{name}":"{time}"' if time else subject for kind, name in TIME_ELEMENT.items()}
-        for name, kind, members in _findings(visit, person.alone[visit_id]):
-            basis.append(_uuid(visit_id, name))
-            yield _entry(kind, basis[-1], f"{common[kind]},{members}")
-        if visit.get("seen_action") in MILDNESS:
-            members = _members(_assessment(visit) | ({"basis": list(map(_reference, basis))} if basis else {}))
-            yield _entry("RiskAssessment", _uuid(visit_id, "risk"), f"{common['RiskAssessment']},{members}")
+def _visit_entries(visit: Record, key: str, problems: Collection[str], subject: str) -> Iterator[str]:
+    time, basis = _time(visit), []
+    common = {kind: f'{subject},"{name}":"{time}"' if time else subject for kind, name in TIME_ELEMENT.items()}
+    for name, kind, members in _findings(visit, problems):
+        basis.append(_uuid(key, name))
+        yield _entry(kind, basis[-1], f"{common[kind]},{members}")
+    if visit.get("seen_action") in list(Action):
+        members = _members(_assessment(visit) | ({"basis": list(map(_reference, basis))} if basis else {}))
+        yield _entry("RiskAssessment", _uuid(key, "risk"), f"{common['RiskAssessment']},{members}")
 
 
-def write_bundle(file: BinaryIO, people: Iterable[Person]) -> None:
-    """One entry to a line, and one person in memory at a time."""
+def _key(record: Record) -> str:
+    """A survey's own id, such as 17, is someone else's under the next code."""
+    return (
+        _resource_key(record)
+        if is_random(record["record_id"])
+        else f"{record['participant_code']} {record['record_id']}"
+    )
+
+
+def _page_entries(folded: Folded) -> Iterator[str]:
+    people = folded.people
+    records, problems = people.records.dicts(), folded.decisions.text()["problems"].tolist()
+    first_version = {}
+    for row in np.flatnonzero(people.shows != NOBODY).tolist():
+        if "replaces" not in records[row]:
+            first_version[int(people.shows[row])] = records[row]
+    for code, (start, end) in zip(people.codes().tolist(), pairwise(people.starts.tolist()), strict=True):
+        visits = [records[row] for row in people.rows[start:end]]
+        # A survey's own number, such as 17, is someone else's in the next survey sent to the same server.
+        patient = _uuid(code if read_code(code) else _key(first_version.get(start, visits[0])))
+        yield _entry("Patient", patient, _members(_patient(code, visits)))
+        subject = _members({"subject": _reference(patient)})
+        for visit, unusable in zip(visits, problems[start:end], strict=True):
+            yield from _visit_entries(visit, _key(visit), unusable.decode().split(), subject)
+    for row in np.setdiff1d(np.arange(len(records)), people.rows).tolist():  # corrected or withdrawn since
+        key = _key(records[row])
+        yield from (_deletion(f"{kind}/{_uuid(key, name)}") for name, kind, _ in _findings(records[row], ()))
+        if "seen_action" in records[row]:
+            yield _deletion(f"RiskAssessment/{_uuid(key, 'risk')}")
+
+
+def _entries(register: Register, screener: Screener) -> Iterator[str]:
+    for page in register.pages():
+        yield from _page_entries(fold(People.of(page), screener))
+    for code in sorted(register.erasures().codes):
+        yield from (_deletion(f"{kind}?subject=Patient/{_uuid(code)}") for kind in reversed(TIME_ELEMENT))
+        yield _deletion(f"Patient/{_uuid(code)}")
+
+
+def write_bundle(file: BinaryIO, register: Register, screener: Screener) -> None:
+    """One entry to a line, and a page of people in memory at a time."""
     file.write(b'{"resourceType":"Bundle","type":"transaction"')
     opening, closing = ',"entry":[\n', "}\n"  # FHIR forbids an empty array
-    for person in people:
-        file.write((opening + ",\n".join(_entries(person))).encode())
+    for entry in _entries(register, screener):
+        file.write((opening + entry).encode())
         opening, closing = ",\n", "\n]}\n"
     file.write(closing.encode())

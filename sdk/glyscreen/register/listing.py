@@ -1,17 +1,44 @@
-"""The register as tables: everyone, those who are due, and every visit."""
+"""The register as tables: everyone, those who are due, and every record."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import compress
+from operator import itemgetter
+from typing import Any, NamedTuple
 
-from glyscreen.decision.answers import fold
+import numpy as np
+from numpy.typing import NDArray
+
+from glyscreen.decision.answers import fold as folded_text
+from glyscreen.decision.coding import UNKNOWN
 from glyscreen.decision.fields import BLOOD
+from glyscreen.history.clock import date_of
+from glyscreen.history.fold import Folded
+from glyscreen.history.needs import DAYS_ALLOWED, NEEDS, REFERRALS
+from glyscreen.history.people import NOBODY, People
+from glyscreen.history.records import COLUMNS, findings
+from glyscreen.history.state import reasons, reasons_of_needs
+from glyscreen.history.table import Indices
 from glyscreen.languages import Language
-from glyscreen.register.due import NEEDS, Due, need, referrals
-from glyscreen.register.people import Person, Visits, sharers
-from glyscreen.register.visits import COLUMNS, mildness
+from glyscreen.register.store import Register
+from glyscreen.result import Action
+
+Cells = NDArray[np.object_]
+Rows = list[tuple[str, ...]]
 
 WHO = ("source_id", "age", "sex", "village", "household", "worker")
 READINGS = ("sbp", "dbp", *BLOOD)
+IN_WORDS = {
+    "clinic_today": "clinic today",
+    "clinic": "clinic within two weeks",
+    "correct": "correct the record",
+    "test": "glucose test",
+    "pressure_recheck": "recheck",
+    "glucose_recheck": "recheck",
+    "rescreen": "screen again",
+}
+FOR_EVERYONE, FOR_DUE = ("need", "listed", "opens", "action"), ("listed", "opens")
+"""The step's outputs that each list needs."""
+_RANK = {need: rank for rank, need in enumerate(NEEDS)}
 
 
 class Sheet(NamedTuple):
@@ -19,61 +46,133 @@ class Sheet(NamedTuple):
     rows: Iterable[Sequence[str]]
 
 
-def among(people: Iterable[Person], **wanted: str | None) -> Iterator[Person]:
+def _named(codes: NDArray[Any], names: Iterable[str]) -> Cells:
+    return np.array([*map(str, names), ""], object)[codes.astype(np.intp)]  # UNKNOWN picks the last
+
+
+def among(people: People, **wanted: str | None) -> NDArray[np.bool_]:
     """Those with a visit that has each wanted text, whatever its case."""
-    tests = [(name, fold(text)) for name, text in wanted.items() if text is not None]
-    for person in people:
-        if all(any(fold(visit.get(name, "")) == text for visit in person.visits.values()) for name, text in tests):
-            yield person
+    chosen = np.ones(len(people), bool)
+    for name, text in wanted.items():
+        if text is not None:
+            chosen &= people.any(people.visits[name].mapped(lambda cell: folded_text(cell) == folded_text(text), bool))  # noqa: B023
+    return chosen
 
 
-def everyone(people: Iterable[Person]) -> Sheet:
-    """In order of screening. `action` is the most serious that any visit called for."""
-    header = ("participant_code", "recorded_at", *WHO, "visits", "action", "clinic_outcome", "needs")
+def _who(people: People, names: Iterable[str]) -> list[Cells]:
+    return [people.latest(name) if name in ("age", "sex") else people.earliest(name) for name in names]
 
-    def row(person: Person) -> list[str]:
-        record, due = person.joined, need(person)
-        seen = [visit["seen_action"] for visit in person.visits.values() if "seen_action" in visit]
-        actions = [*(referral.action for referral in referrals(person).values()), *seen[-1:]]
-        return [
-            person.code,
-            *(record.get(name, "") for name in ("recorded_at", *WHO)),
-            str(len(person.visits)),
-            min(actions, key=mildness, default=""),
-            record.get("clinic_outcome", ""),
-            NEEDS[due.action] if due else "",
+
+def _due_by(folded: Folded, needs: NDArray[Any]) -> Cells:
+    lasts = folded.people.lasts
+    days = np.select(
+        [needs == _RANK[need] for need in DAYS_ALLOWED], [folded[f"state.due.{need}"][lasts] for need in DAYS_ALLOWED]
+    )
+    distinct, index = np.unique(days, return_inverse=True)
+    return _named(index, (str(date_of(day) or "") for day in distinct.tolist()))
+
+
+def _rows(columns: Sequence[Cells], chosen: NDArray[np.bool_]) -> Rows:
+    return list(zip(*(column[chosen].tolist() for column in columns), strict=True))
+
+
+def everyone(pages: Iterable[Folded], **wanted: str | None) -> Sheet:
+    """In order of screening. `action` is the most serious referral that any visit called for, or else the last."""
+    header = ("participant_code", "recorded_at", *WHO, "visits", "action", "clinic_outcome", "needs", "need", "due_by")
+    rows: Rows = []
+    for folded in pages:
+        people, needs = folded.people, folded["need"][folded.people.lasts]
+        actions = _named(folded["action"][people.lasts], Action)
+        for need in reversed(REFERRALS):
+            actions[people.any(folded[f"opens.{need}"])] = NEEDS[need].value
+        found = people.last_where(people.visits["clinic_outcome"].mapped(lambda text: bool(findings(text)), bool))
+        outcomes = np.where(found == NOBODY, people.latest("clinic_outcome"), people.cells_at("clinic_outcome", found))
+        is_distant = (needs == _RANK["rescreen"]) & (folded["listed"][people.lasts] == UNKNOWN)
+        visits = np.diff(people.starts)
+        columns = [
+            people.codes(),
+            *_who(people, ("recorded_at", *WHO)),
+            _named(visits, map(str, range(visits.max(initial=0) + 1))),
         ]
-
-    return Sheet(header, sorted(map(row, people), key=lambda cells: cells[1]))
-
-
-def due_row(due: Due, say: Language, further: Sequence[str] = ()) -> list[str]:
-    record = due.person.joined
-    readings = due.visit if not due.visit.keys().isdisjoint(READINGS) else record
-    keys = [f"reason.{code}" if code != "audit_selected" else "audit.selected" for code in due.reasons.split()]
-    return [
-        due.person.code,
-        due.action,
-        NEEDS[due.action],
-        due.date,
-        *(record.get(name, "") for name in (*WHO, *further)),
-        ", ".join(f"{name} {readings[name]}" for name in READINGS if name in readings),
-        due.reasons,
-        " ".join(say.texts.get(key, "") for key in keys),
-    ]
+        columns += [actions, outcomes, _named(np.where(is_distant, UNKNOWN, needs), IN_WORDS.values())]
+        rows += _rows([*columns, _named(needs, NEEDS), _due_by(folded, needs)], among(people, **wanted))
+    return Sheet(header, sorted(rows, key=itemgetter(1)))
 
 
-def due_list(needs: Iterable[Due], say: Language, further: Sequence[str] = ()) -> Sheet:
+def _readings(folded: Folded, needs: NDArray[Any]) -> Cells:
+    """Those of the last visit that called for the need, or failing that the person's latest."""
+    people = folded.people
+    names = list(filter(people.visits.has, READINGS))
+    has_any = np.any([np.zeros(len(people.rows), bool), *map(people.visits.filled, names)], axis=0)
+    opened = np.any([folded[f"opens.{need}"] & (needs[people.person_of] == rank) for need, rank in _RANK.items()], 0)
+    own = people.last_where(opened & has_any)
+    visits: Indices = np.where(own == NOBODY, people.last_where(has_any), own)
+    texts = np.full(len(people), "", object)
+    for name in names:
+        column = people.visits[name]
+        texts += _named(
+            np.where(visits == NOBODY, UNKNOWN, column.index[visits]),
+            (text and f", {name} {text}" for text in column.texts),
+        )
+    return np.array([text[len(", ") :] for text in texts.tolist()], object)
+
+
+def _reasons(folded: Folded, needs: NDArray[Any], say: Language) -> list[Cells]:
+    """As codes, and in words. Few patterns occur, so each is spelt out once."""
+    codes = [code for code in reasons() if f"state.why.{code}" in folded.outputs]
+    is_own = np.array([*([code in own for code in codes] for own in reasons_of_needs().values()), [False] * len(codes)])
+    flags = (
+        np.array([folded[f"state.why.{code}"][folded.people.lasts] for code in codes]).T & is_own[needs.astype(np.intp)]
+    )
+    _, examples, pattern = np.unique(flags @ 2 ** np.arange(len(codes)), return_index=True, return_inverse=True)
+    spelt = [list(compress(codes, row)) for row in flags[examples].tolist()]
+    in_words = (" ".join(say(f"reason.{code}") for code in own) for own in spelt)
+    return [_named(pattern, map(" ".join, spelt)), _named(pattern, in_words)]
+
+
+class DueList:
     """Most urgent first, then longest overdue. `further` names more of each person's columns."""
-    header = ("participant_code", "action", "needs", "due_by", *WHO, *further, "readings", "reasons", "why")
-    village = header.index("village")
-    rows = (due_row(due, say, further) for due in needs)
-    return Sheet(header, sorted(rows, key=lambda cells: (mildness(cells[1]), cells[3], cells[village])))
+
+    def __init__(self, say: Language, further: Sequence[str] = (), needs: Collection[str] = NEEDS) -> None:
+        self._say, self._further, self._ranks = say, further, [_RANK[need] for need in needs]
+        self.header = (
+            "participant_code",
+            "action",
+            "needs",
+            "need",
+            "due_by",
+            *WHO,
+            *further,
+            "readings",
+            "reasons",
+            "why",
+        )
+        self.rows: Rows = []
+
+    def add(self, folded: Folded, **wanted: str | None) -> None:
+        people, needs = folded.people, folded["listed"][folded.people.lasts]
+        columns = [people.codes(), *(_named(needs, names) for names in (NEEDS.values(), IN_WORDS.values(), NEEDS))]
+        columns += [_due_by(folded, needs), *_who(people, (*WHO, *self._further))]
+        columns += [_readings(folded, needs), *_reasons(folded, needs, self._say)]
+        self.rows += _rows(columns, np.isin(needs, self._ranks) & among(people, **wanted))
+
+    def sheet(self) -> Sheet:
+        need, due_by, village = map(self.header.index, ("need", "due_by", "village"))
+        return Sheet(self.header, sorted(self.rows, key=lambda row: (_RANK[row[need]], row[due_by], row[village])))
 
 
-def every_visit(codes: Iterable[Visits]) -> Sheet:
-    visits = (visit for shared in codes for own in sharers(shared).values() for visit in own.values())
-    return Sheet(COLUMNS, ([visit.get(name, "") for name in COLUMNS] for visit in visits))
+def every_record(register: Register) -> Sheet:
+    """Each code's records, screenings first, and then the erasures."""
+
+    def rows() -> Iterator[Sequence[str]]:
+        times, visit = itemgetter(*map(COLUMNS.index, ("recorded_at", "corrected_at"))), COLUMNS.index("visit")
+        for page in register.pages():
+            cells = list(zip(*(page.records[name].cells().tolist() for name in COLUMNS), strict=True))
+            for start, end in zip(page.starts.tolist(), page.starts[1:].tolist(), strict=False):
+                yield from sorted(cells[start:end], key=lambda row: (row[visit] != "screening", times(row)))
+        yield from ([record.get(name, "") for name in COLUMNS] for record in register.erasures().records)
+
+    return Sheet(COLUMNS, rows())
 
 
 def aligned(header: Sequence[str], rows: Sequence[Sequence[str]], without: Sequence[str]) -> Iterator[str]:

@@ -2,23 +2,25 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from datetime import date
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from glyscreen.decision.fields import FIELD
 from glyscreen.decision.outcome import Mask, Outcomes, outcomes
-from glyscreen.history.records import SAMPLING
-from glyscreen.model.outputs import Decisions
+from glyscreen.history.clock import UNDATED, day_of
+from glyscreen.history.fold import fold
+from glyscreen.history.needs import NEEDS, REFERRALS
+from glyscreen.history.people import People
+from glyscreen.history.records import SAMPLING, findings
+from glyscreen.history.summary import Rounds
 from glyscreen.model.program.evaluate import evaluate
 from glyscreen.model.program.network import Floats
-from glyscreen.register.due import CLINIC, Due, attended, need, referrals
-from glyscreen.register.people import Person
-from glyscreen.register.visits import believable_day, has_answers
+from glyscreen.register.listing import FOR_DUE, DueList
 from glyscreen.report.groups import NOT_RECORDED, Grouping
+from glyscreen.report.visits import Facts, visit_facts
 from glyscreen.screener import Screener
 from glyscreen.statistics.sampling import numbers
 
@@ -29,62 +31,67 @@ def column(answers: Floats, name: str) -> Floats:
     return answers[:, list(FIELD).index(name)]
 
 
-@dataclass(frozen=True, eq=False)
-class Visits:
-    """Each visit with answers, as it was entered."""
-
-    answers: Floats
-    workers: list[str]
-    decisions: Decisions
-
-
 class Screened:
     """Everyone screened. Someone known only from a clinic's finding is left out, and counted in `unmatched`."""
 
-    def __init__(self, people: Iterable[Person], screener: Screener, keep: Sequence[str] = ()) -> None:
+    def __init__(
+        self, pages: Iterable[People], screener: Screener, for_clinic: DueList, keep: Sequence[str] = ()
+    ) -> None:
+        """`for_clinic` is given each page too."""
         self.screener = screener
         self.cells: dict[str, list[str]] = {name: [] for name in (*SAMPLING, *keep)}
-        self.for_clinic: list[Due] = []
-        self.days: set[date] = set()
+        self.workers: list[str] = []
+        """For each of `visits`."""
+        self.days: set[int] = set()
         self.models: set[str] = set()
         self.unmatched = 0
-        joined, entered, workers, needs = [], [], [], []
-        facts = defaultdict(list)
-        for person in people:
-            visits = person.visits.values()
-            answered = [visit_id for visit_id, visit in person.visits.items() if has_answers(visit)]
-            if not answered and "clinic_outcome" in person.joined:
-                self.unmatched += 1
-                continue
-            joined.append(person.now.answers)
-            entered += [person.alone[visit_id].answers for visit_id in answered]
-            workers += [person.visits[visit_id].get("worker", "") for visit_id in answered]
-            for name, cells in self.cells.items():
-                cells.append(person.joined.get(name, ""))
-            due = need(person)
-            needs.append(due.action if due else "")
-            if due and due.action in CLINIC:
-                self.for_clinic.append(due)
-            facts["referred"].append(bool(referrals(person)))
-            facts["attended"].append(any(map(attended, visits)))
-            facts["confirmed"].append(any(visit.get("clinic_outcome") == "diabetes" for visit in visits))
-            facts["told_to_test"].append(any(visit.get("seen_test_due") == "yes" for visit in visits))
-            facts["decision_kept"].append(any("seen_test_due" in visit for visit in visits))
-            self.days.update(filter(None, map(believable_day, visits)))
-            self.models.update(visit["seen_model"] for visit in visits if "seen_model" in visit)
+        self._parts: dict[str, list[NDArray[Any]]] = defaultdict(list)
+        self._visit_parts: dict[str, list[NDArray[np.int8]]] = defaultdict(list)
+        for people in pages:
+            rounds = Rounds(fold(people, screener, *FOR_DUE))
+            for_clinic.add(rounds.folded)
+            self._add(rounds)
+        self.answers: Floats = np.concatenate(self._parts.pop("answers", [np.empty((0, len(FIELD)))]))
+        self._facts = {name: np.concatenate(parts) for name, parts in self._parts.items()}
+        self.visits: Facts = {name: np.concatenate(parts) for name, parts in self._visit_parts.items()}
+        """Each visit with answers."""
 
-        self.answers: Floats = np.array(joined).reshape(-1, len(FIELD))
-        visit_answers = np.array(entered).reshape(-1, len(FIELD))
-        del joined, entered  # these rows hold on to every block that they came in
-        self.visits = Visits(visit_answers, workers, screener.run(visit_answers))
-        self.needs: NDArray[np.str_] = np.array(needs, np.str_)
-        self._facts: dict[str, Mask] = {name: np.array(values) for name, values in facts.items()}
+    def _add(self, rounds: Rounds) -> None:
+        folded, people, visits = rounds.folded, rounds.folded.people, rounds.folded.people.visits
+        of_visits = visit_facts(rounds)
+        answered = of_visits.pop("answered") > 0
+        for name, values in of_visits.items():
+            self._visit_parts[name].append(values[answered])
+        self.workers += visits["worker"].cells()[answered].tolist()
+
+        counts = people.any(answered) | ~people.any(visits.filled("clinic_outcome"))
+        self.unmatched += int((~counts).sum())
+        facts: dict[str, NDArray[Any]] = {
+            "answers": rounds.answers().astype(np.float32),  # as the model takes them, in half the memory
+            "need": folded["listed"][people.lasts].astype(np.int8),
+            "referred": people.any(np.any([folded[f"opens.{need}"] for need in REFERRALS], axis=0)),
+            "attended": people.any(visits["clinic_outcome"].mapped(lambda text: bool(findings(text)), bool)),
+            "confirmed": folded["state.confirmed"][people.lasts],
+            "told_to_test": people.any(visits["seen_test_due"].mapped("yes".__eq__, bool)),
+            "decision_kept": people.any(visits.filled("seen_test_due")),
+            "unusable_blood": folded["state.why.unusable_blood_result"][people.lasts],
+        }
+        for name, values in facts.items():
+            self._parts[name].append(values[counts])
+        for name, cells in self.cells.items():
+            cells += rounds.cells(name)[counts].tolist()
+        self.days.update(set(visits["recorded_at"].mapped(day_of, int)[counts[people.person_of]].tolist()) - {UNDATED})
+        self.models.update(filter(None, visits["seen_model"].cells().tolist()))
+
+    def needs(self, need: str) -> Mask:
+        """Those for whom this is the most pressing."""
+        return np.asarray(self._facts.get("need", np.empty(0)) == list(NEEDS).index(need))
 
     def __len__(self) -> int:
         return len(self.answers)
 
     def __getitem__(self, fact: str) -> Mask:
-        """`referred` (at any visit), `attended` or `confirmed`."""
+        """`referred` (at any visit), `attended`, `confirmed` or `unusable_blood`."""
         return self._facts[fact]
 
     @cached_property

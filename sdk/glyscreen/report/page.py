@@ -7,13 +7,14 @@ from pathlib import Path
 import jinja2
 
 from glyscreen.errors import GlyscreenError
+from glyscreen.history.clock import date_of
 from glyscreen.report import quality, results
 from glyscreen.report.cohort import Screened
 from glyscreen.report.groups import LEAST_GROUP, NOT_RECORDED, POOLED, Grouping
 from glyscreen.report.prevalence import DesignColumns, Prevalence
 
 # However many rows share one of these, they are one person or one family.
-IDENTIFYING = ("participant_code", "source_id", "household", "follows")
+IDENTIFYING = ("participant_code", "source_id", "household", "record_id", "replaces", "follows")
 
 
 def check_request(output: Path, by: Sequence[str]) -> None:
@@ -34,7 +35,7 @@ def _has_groups(grouping: Grouping) -> bool:
 def _period(cohort: Screened) -> str:
     if not cohort.days or len(cohort) < LEAST_GROUP:
         return ""
-    first, last = (f"{day.day} {day:%B %Y}" for day in (min(cohort.days), max(cohort.days)))
+    first, last = (f"{day.day} {day:%B %Y}" for day in filter(None, map(date_of, (min(cohort.days), max(cohort.days)))))
     return f"Visits on {first}. " if first == last else f"Visits from {first} to {last}, by the devices' clocks. "
 
 
@@ -42,7 +43,7 @@ def _footnotes(cohort: Screened, chosen: Sequence[Grouping]) -> Iterator[str]:
     for grouping in chosen:
         if not _has_groups(grouping):
             yield f"There are no results by {grouping.title}: it is empty, or mostly groups under {LEAST_GROUP} people."
-    if invalid := int((cohort.needs == "invalid").sum()):
+    if invalid := int(cohort.needs("correct").sum()):
         yield f"{invalid:,} record(s) need correcting. Anyone whose reading cannot be repeated should see a clinic."
     if cohort.unmatched:
         yield f"{cohort.unmatched:,} clinic finding(s) have no screening with the same code, and are left out."
@@ -73,7 +74,7 @@ def render(cohort: Screened, by: Sequence[str], design: DesignColumns, title: st
         tables={
             "Results by group": results.by_group(cohort, groupings),
             "Prevalence": Prevalence(cohort, design).grid(groupings),
-            "Data quality": quality.by_worker(cohort.visits),
+            "Data quality": quality.by_worker(cohort.visits, cohort.workers),
         },
         notes=list(_footnotes(cohort, chosen)),
     )

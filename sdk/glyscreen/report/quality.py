@@ -1,18 +1,14 @@
 """Signs that a worker needs support, or that a meter, a scale or a batch of strips is faulty."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from glyscreen.decision.coding import UNKNOWN
-from glyscreen.decision.fields import FIELD, GLUCOSE_TESTS
-from glyscreen.decision.outcome import outcomes
-from glyscreen.report.cohort import Visits, column
 from glyscreen.report.groups import LEAST_GROUP, NOT_RECORDED, Grouping
 from glyscreen.report.layout import NOTHING, Cell, Grid, GridRow, Section, percent
+from glyscreen.report.visits import MEASURES, ROUNDABLE, Facts
 from glyscreen.statistics.estimate import wilson
-
-MEASURES = ("height_cm", "weight_kg", "waist_cm", "sbp", "dbp")
 
 
 class Check(NamedTuple):
@@ -24,29 +20,17 @@ class Check(NamedTuple):
     limit: float
 
 
-def checks(visits: Visits) -> list[Check]:
-    answers, decisions = visits.answers, visits.decisions
-    found = outcomes(answers)
-    entered = {name: column(answers, name) != UNKNOWN for name in FIELD}
-    implausible = {name: entered[name] & (decisions[f"problem.{name}"] > 0) for name in FIELD}
-    nothing = np.zeros(len(answers), np.intp)
-
-    def rounding(label: str, *names: str) -> Check:
-        usable = [entered[name] & ~implausible[name] for name in names]
-        rounded = [is_usable & (column(answers, name) % 5 == 0) for name, is_usable in zip(names, usable, strict=True)]
-        return Check(f"{label} rounded", sum(rounded, nothing), sum(usable, nothing), 0.35)
-
-    collected = [name for name in MEASURES if entered[name].any()]
-    missing = sum((found.eligible & ~entered[name] for name in collected), nothing)
-    has_glucose = np.any([found.has[test] for test in GLUCOSE_TESTS], axis=0)
-    untreated = has_glucose & (column(answers, "diagnosed_diabetes") != 1)
+def checks(visits: Facts) -> list[Check]:
+    scored = visits["scored"]
+    collected = [entered for name in MEASURES if (entered := visits[f"entered.{name}"]).any()]
     return [
-        Check("Measures missing", missing, found.eligible * len(collected), 0.1),
-        Check("Implausible visits", np.any(list(implausible.values()), axis=0), nothing + 1, 0.03),
-        Check("Low glucose readings", untreated & (decisions["reason.low_glucose"] > 0), untreated, 0.05),
-        rounding("Ages", "age"),
-        rounding("Body measures", "height_cm", "weight_kg", "waist_cm"),
-        rounding("Pressures", "sbp", "dbp"),
+        Check("Measures missing", scored * (len(collected) - sum(collected)), scored * len(collected), 0.1),
+        Check("Implausible visits", visits["implausible"], np.ones_like(scored), 0.03),
+        Check("Low glucose readings", visits["low"], visits["untreated"], 0.05),
+        *(
+            Check(f"{label} rounded", visits[f"rounded.{label}"], visits[f"usable.{label}"], 0.35)
+            for label in ROUNDABLE
+        ),
     ]
 
 
@@ -64,12 +48,12 @@ def _cells(check: Check, grouping: Grouping) -> list[Cell]:
     ]
 
 
-def by_worker(visits: Visits) -> Grid | str:
-    if len(visits.answers) < LEAST_GROUP:
+def by_worker(visits: Facts, worker_cells: Sequence[str]) -> Grid | str:
+    if len(worker_cells) < LEAST_GROUP:
         return f"There are fewer than {LEAST_GROUP} visits to judge by."
     made = checks(visits)
-    groupings = [Grouping("", ["All visits"], np.zeros(len(visits.answers), np.intp))]
-    if (workers := Grouping.of_text("Worker", visits.workers)).labels != [NOT_RECORDED]:
+    groupings = [Grouping("", ["All visits"], np.zeros(len(worker_cells), np.intp))]
+    if (workers := Grouping.of_text("Worker", worker_cells)).labels != [NOT_RECORDED]:
         groupings.append(workers.pooled(top_up=False))
     sections = []
     for grouping in groupings:

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from glyscreen.decision.coding import UNKNOWN
-from glyscreen.decision.fields import BLOOD, GLUCOSE_TESTS
 from glyscreen.decision.outcome import Mask
-from glyscreen.report.cohort import Screened, column
+from glyscreen.history.needs import REFERRALS
+from glyscreen.report.cohort import Screened
 from glyscreen.report.groups import LEAST_COUNT, LEAST_GROUP, Grouping
 from glyscreen.report.layout import CascadeStep, Cell, Grid, GridRow, Section, percent
 
@@ -18,14 +17,8 @@ def _people(chosen: Mask) -> int:
     return int(chosen.sum())
 
 
-def _strips_used(cohort: Screened) -> int:
-    readings = [name for name in BLOOD if name.startswith(GLUCOSE_TESTS)]
-    entered = np.array([column(cohort.visits.answers, name) != UNKNOWN for name in readings])
-    return int(entered.reshape(len(GLUCOSE_TESTS), 2, -1).any(axis=1).sum())  # one reading may be in both units
-
-
 def tiles(cohort: Screened) -> list[Cell]:
-    urgent, refer = (_people(cohort.needs == action) for action in ("urgent", "refer"))
+    urgent, refer = (_people(cohort.needs(need)) for need in REFERRALS)
     return [
         Cell(f"{len(cohort):,}", "screened"),
         Cell(f"{_people(cohort.new_in_range):,}", "newly in the diabetes range"),
@@ -71,18 +64,20 @@ def cascade(cohort: Screened) -> list[CascadeStep]:
 
 
 def strips(cohort: Screened) -> list[Cell]:
-    waiting, tested = cohort.needs == "test", cohort.found.tested
-    invalid = cohort.screener.run(cohort.answers[cohort.needs == "invalid"])
+    waiting, tested = cohort.needs("test"), cohort.found.tested
     needed = {
         "flagged and not yet tested": waiting & ~tested & cohort.flagged,
         "drawn for the audit and not yet tested": waiting & ~tested & ~cohort.flagged,
         "with a random reading that needs a fasting one": waiting & tested,
-        "with a reading that could not be used": invalid["reason.unusable_blood_result"] > 0,
+        "with a reading that could not be used": cohort.needs("correct") & cohort["unusable_blood"],
     }
     counts = {label: _people(chosen) for label, chosen in needed.items()}
     why = "; ".join(f"{count:,} {label}" for label, count in counts.items() if count)
     return [
-        Cell(f"{_strips_used(cohort):,} used", "One for each reading on record. Spoilt strips and repeats are extra."),
+        Cell(
+            f"{cohort.visits['strips'].sum():,} used",
+            "One for each reading on record. Spoilt strips and repeats are extra.",
+        ),
         Cell(f"{sum(counts.values()):,} still needed", f"{why}." if why else "Nobody is waiting for a test."),
     ]
 

@@ -11,7 +11,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from glyscreen.adapt.calibration import logit
-from glyscreen.columns.reading import Survey
 from glyscreen.decision.answers import encode, is_absent, parse_number
 from glyscreen.decision.coding import YES_NO
 from glyscreen.decision.outcome import Mask, outcomes
@@ -21,6 +20,7 @@ from glyscreen.model import Model, load_model
 from glyscreen.model.program.evaluate import evaluate
 from glyscreen.model.program.network import Floats
 from glyscreen.statistics.ranking import auc
+from glyscreen.statistics.survey import Survey
 
 # Testing follows risk if risk predicts who was tested this well (as AUC away from 0.5), and beyond chance.
 SELECTIVE_AUC_GAP, SELECTIVE_Z = 0.05, 3

@@ -4,16 +4,16 @@ import json
 from pathlib import Path
 
 from glyscreen.columns.options import ReadOptions
-from glyscreen.columns.reading import Survey, read_survey
 from glyscreen.errors import GlyscreenError
 from glyscreen.model import Model
 from glyscreen.statistics.population import evaluable
 from glyscreen.statistics.sampling import survey_sample
+from glyscreen.statistics.survey import Survey, read_people
 from glyscreen_training.evaluation.figures import Figures, evaluate_model
 
 
 def read_for_evaluation(path: Path, options: ReadOptions, weights: str | None) -> Survey:
-    survey = read_survey(path, options=options, keep=[weights] if weights else [])
+    survey = read_people(path, options, optional=[weights] if weights else [])
     if weights and survey.column(weights) is None:
         raise GlyscreenError(f"{path} has no column {weights!r} to take weights from.")
     return survey

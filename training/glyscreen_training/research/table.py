@@ -10,12 +10,16 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from glyscreen.columns.cells import record_reader
+from glyscreen.columns.headers import header_meaning
+from glyscreen.columns.spellings import own_meaning
 from glyscreen.decision.answers import fold, is_absent, parse_number
 from glyscreen.decision.coding import Field
 from glyscreen.errors import GlyscreenError
 from glyscreen.files.block import Column
 from glyscreen.files.reading import open_table
 from glyscreen.files.table import Hints, Table
+from glyscreen.history.records import is_refusal
 from glyscreen.model.program.network import Floats
 from glyscreen_training.research.columns import NotAFeature, classes_of, coded, field_of, missing_codes
 
@@ -106,7 +110,16 @@ def _read_columns(path: str | os.PathLike[str], target: str) -> tuple[str, dict[
         notes = list(table.notes)
     if ragged:
         notes.append(f"Left out {ragged:,} row(s) with more or fewer cells than there are columns.")
-    return table.name, dict(zip(names, map(np.concatenate, parts), strict=True)), notes
+    columns = dict(zip(names, map(np.concatenate, parts), strict=True))
+    for name in names:
+        if header_meaning(name) == own_meaning("consent") and fold(name) != wanted:
+            read = record_reader("consent")
+            refused = Column.of(columns.pop(name).tolist()).mapped(lambda cell: is_refusal(read(cell)), bool)  # noqa: B023
+            columns = {heading: cells[~refused] for heading, cells in columns.items()}
+            notes.append(
+                f"Left out column {name!r}, and the {refused.sum():,} row(s) in which it is not a yes or blank."
+            )
+    return table.name, columns, notes
 
 
 def _has_no_header(table: Table) -> bool:

@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from glyscreen.columns.options import ReadOptions
-from glyscreen.columns.reading import Survey, read_survey
 from glyscreen.decision.answers import YES_NO_WORDS, fold, parse_number
 from glyscreen.decision.fields import BLOOD
 from glyscreen.decision.outcome import outcomes, without
 from glyscreen.decision.person import TOLERANCE
 from glyscreen.errors import GlyscreenError
+from glyscreen.statistics.survey import Survey, read_people
 from glyscreen_training.comparison.harness import Dataset
 from glyscreen_training.datasets.cohorts import FASTING, coded
 from glyscreen_training.datasets.nhanes import ACTIVE_MINUTES_A_WEEK, load_nhanes
@@ -51,7 +51,7 @@ def file_sample(path: Path, options: ReadOptions, factors: Sequence[str]) -> Dat
     if not (named.keys() <= set(FACTORS) and all(named.values())):
         raise GlyscreenError(f"--factor takes NAME=COLUMN, where NAME is one of: {', '.join(FACTORS)}.")
     columns = {name: named.get(name, name) for name in FACTORS}
-    survey = read_survey(path, options=options, keep=(*columns.values(), *_STEPS_ITEMS))
+    survey = read_people(path, options, optional=(*columns.values(), *_STEPS_ITEMS))
     found = _steps_factors(survey) if survey.column("b5") else {}
     for name, column in columns.items():
         if survey.column(column) is not None:

@@ -9,18 +9,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from glyscreen.columns.joining import Joiner
+from glyscreen.batch.histories import Results, with_histories
 from glyscreen.columns.maps import draft_map
 from glyscreen.columns.options import ReadOptions
 from glyscreen.columns.rows import Columns, open_plan
 from glyscreen.columns.spellings import key
-from glyscreen.columns.visits import is_follow_up
 from glyscreen.decision.answers import fold
 from glyscreen.errors import GlyscreenError
 from glyscreen.files.atomic import refuse_overwriting, write_file
 from glyscreen.files.block import Block, Column
 from glyscreen.files.writing import distinct_names, open_writer, standard_output
-from glyscreen.model.outputs import Decisions
+from glyscreen.model.outputs import Decisions, Texts
 from glyscreen.result import Action
 from glyscreen.screener import Screener
 
@@ -37,49 +36,6 @@ def _output_header(header: Sequence[str], outputs: Sequence[str]) -> list[str]:
     return [*(new_name.get(position, name) for position, name in enumerate(header)), *outputs]
 
 
-def _follow_ups(columns: Columns, block: Block) -> NDArray[np.bool_]:
-    texts = columns.texts(block, ("visit", "age", "sex"))
-    if not texts:
-        return np.ones(len(block), bool)
-
-    def kind(*cells: str) -> str:
-        return "follow_up" if is_follow_up(dict(zip(texts, cells, strict=True))) else ""
-
-    return Column.computed(kind, list(texts.values())).cells().astype(bool)
-
-
-def _joined_answers(columns: Columns, tell: Callable[[str], None]) -> dict[int, NDArray[np.float64]]:
-    """For each follow-up row, its person's merged answers. Only people with a follow-up are held in memory."""
-    if "participant_code" not in columns.recipes:
-        return {}
-    columns.table.keep()
-    code_of = columns.recipes["participant_code"]
-    follow_ups: set[int] = set()
-    codes: set[str] = set()
-    start = 0
-    for block in columns.blocks():
-        if len(rows := np.flatnonzero(_follow_ups(columns, block))):
-            follow_ups.update((start + rows).tolist())
-            codes.update(map(fold, filter(None, code_of.of_block(block).cells()[rows])))
-        start += len(block)
-    if not codes:
-        return {}
-
-    joiner, start = Joiner(list(columns.recipes)), 0
-    for block in columns.blocks():
-        texts = columns.texts(block)
-        rows = np.flatnonzero([fold(code) in codes for code in texts["participant_code"].cells()])
-        for row, *cells in zip(rows.tolist(), *(column.cells()[rows] for column in texts.values()), strict=True):
-            joiner.add(start + row, tuple(cells))
-        start += len(block)
-    joined: dict[int, NDArray[np.float64]] = {}
-    for rows_of_person, merged in joiner.people():
-        joined |= dict.fromkeys(follow_ups.intersection(rows_of_person), np.array(columns.coded(merged)))
-    for note in joiner.notes:
-        tell(note)
-    return joined
-
-
 class _Screening(NamedTuple):
     block: Block
     misaligned: list[int]
@@ -87,23 +43,27 @@ class _Screening(NamedTuple):
     decisions: Future[Decisions]
 
 
-def _screenings(columns: Columns, screener: Screener, joined: dict[int, NDArray[np.float64]]) -> Iterator[_Screening]:
+def _screenings(columns: Columns, screener: Screener) -> Iterator[_Screening]:
     """One block ahead of the caller, so that the model runs on another core while the last block is written."""
     needed = [*(field.name for field in screener.fields), "seen_action"]
     started: deque[_Screening] = deque()
-    start = 0
     with ThreadPoolExecutor(1) as model_thread:
         for block in columns.blocks():
             texts = columns.texts(block, needed)
             answers = columns.answers(texts, len(block))
-            for row in joined.keys() & range(start, start + len(block)) if joined else ():
-                answers[row - start] = joined[row]
-            start += len(block)
             decisions = model_thread.submit(screener.run, answers)
             started.append(_Screening(block, columns.misaligned(block), texts.get("seen_action"), decisions))
             if len(started) > 1:
                 yield started.popleft()
         yield from started
+
+
+def _with(histories: Results, results: dict[str, Texts], start: int) -> dict[str, Texts]:
+    """A block's results, but for the rows that have a history."""
+    own = slice(*np.searchsorted(histories.rows, [start, start + len(results["action"])]))
+    source = np.arange(len(results["action"]))
+    source[histories.rows[own] - start] = len(source) + np.arange(own.stop - own.start)
+    return {name: np.concatenate([texts, histories.texts[name][own]])[source] for name, texts in results.items()}
 
 
 def _differs(seen: Column, actions: NDArray[np.bytes_]) -> NDArray[np.bytes_]:
@@ -127,7 +87,7 @@ def screen_file(
         columns = Columns(plan)
         for note in columns.notes:
             tell(note)
-        joined = _joined_answers(columns, tell)
+        histories = with_histories(columns, screener, tell)
 
         outputs = list(screener.run(np.array([columns.coded({})])).text())
         compares = "seen_action" in columns.recipes and "action" in outputs
@@ -135,9 +95,10 @@ def screen_file(
         header = _output_header(columns.table.header, [*outputs, *[DIFFERS] * compares])
         counts: Counter[str] = Counter()
         with open_writer(output, header, numbers) as write:
-            for block, misaligned, seen, pending in _screenings(columns, screener, joined):
-                decisions = pending.result()
-                results = decisions.text()
+            for block, misaligned, seen, pending in _screenings(columns, screener):
+                results = pending.result().text()
+                if histories:
+                    results = _with(histories, results, counts["rows"])
                 if misaligned:
                     results["problems"] = np.where(
                         np.isin(range(len(block)), misaligned), MISALIGNED_PROBLEM, results["problems"]
@@ -147,7 +108,7 @@ def screen_file(
                     counts[DIFFERS] += int(np.count_nonzero(results[DIFFERS] == b"yes"))
                 if "action" in results:
                     counts.update(
-                        dict(zip(Action, np.bincount(decisions["action"].astype(np.intp)).tolist(), strict=False))
+                        {action: int(np.count_nonzero(results["action"] == action.encode())) for action in Action}
                     )
                 counts.update(rows=len(block), problems=int(np.count_nonzero(results["problems"] != b"")))
                 write(block, list(results.values()))

@@ -1,0 +1,184 @@
+"""The register's commands about one person."""
+
+import inspect
+import os
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from glyscreen.cli import entering, screen
+from glyscreen.cli.answers import given_answers, with_answer_flags
+from glyscreen.cli.entering import RegisterOption, WorkerOption, note
+from glyscreen.cli.options import LanguageOption, ModelOption
+from glyscreen.errors import GlyscreenError
+from glyscreen.history.records import CLINIC_OUTCOMES
+
+if TYPE_CHECKING:
+    from glyscreen.history.person import History
+    from glyscreen.register.store import Register
+
+CodeArgument = Annotated[str, typer.Argument(help="The participant code.")]
+WhoseArgument = Annotated[str, typer.Argument(metavar="CODE", help="The participant code, or a record's id alone.")]
+WhichArgument = Annotated[
+    str | None,
+    typer.Argument(metavar="[VISIT]", help="Where there are several: its number in `show`, or its record's id."),
+]
+
+
+def add(**options: Any) -> None:
+    """Screen one person and save the visit, as `screen --save` does."""
+    screen.command(save=True, **options)
+
+
+_signature = inspect.signature(screen.command)
+vars(add)["__signature__"] = _signature.replace(
+    parameters=[p for p in _signature.parameters.values() if p.name != "save"]
+)
+
+
+def _known_history(own: "Register", code: str, model: str | None) -> "History":
+    from glyscreen.register.entry import history_of
+    from glyscreen.screener import Screener
+
+    history, _ = history_of(own, code, Screener(model))
+    if not history.records:
+        raise GlyscreenError(f"this register has no record of {code}.")
+    return history
+
+
+def _chosen_visit(own: "Register", whose: str, which: str | None, model: str | None) -> tuple["History", str]:
+    """A person's history, and the id of the record meant."""
+    from glyscreen.history.person import History
+    from glyscreen.register.entry import holder_of, lookup
+    from glyscreen.register.story import visit_lines
+    from glyscreen.screener import Screener
+
+    if which is None and not lookup(own, whose) and (records := holder_of(own, whose)):
+        return History(records, Screener(model)), whose
+    history = _known_history(own, whose, model)
+    numbered = {str(number): visit["record_id"] for number, visit in enumerate(history.visits, 1)}
+    if which is None and len(numbered) != 1:
+        visits = "\n".join(visit_lines(history))
+        if not os.isatty(0):
+            raise GlyscreenError(f"say which of the visits of {whose}, by its number or id after the code:\n{visits}")
+        which = entering.read(f"{visits}\nWhich visit? ").strip()
+    return history, numbered.get(which or "1", which or "") if which != "" else ""
+
+
+def _tell_need(history: "History", done: str) -> None:
+    from glyscreen.languages import load_language
+    from glyscreen.wording import describe_need
+
+    note(done, describe_need(need, load_language()) if (need := history.need) else "Nothing more is due for them.")
+
+
+def show(
+    code: CodeArgument, lang: LanguageOption = "en", model: ModelOption = None, register: RegisterOption = None
+) -> None:
+    """Print one person's visits, and what they still need."""
+    from glyscreen.languages import load_language
+    from glyscreen.register.store import open_register
+    from glyscreen.register.story import need_lines, visit_lines
+
+    with open_register(register) as own:
+        history = _known_history(own, code, model)
+    print(*visit_lines(history), *need_lines(history, load_language(lang)), sep="\n")
+
+
+def outcome(
+    code: CodeArgument,
+    findings: Annotated[
+        list[str], typer.Argument(metavar="FINDING...", help=f"One or more of: {', '.join(CLINIC_OUTCOMES)}.")
+    ],
+    date: Annotated[str | None, typer.Option(metavar="YYYY-MM-DD", help="The day of the clinic visit.")] = None,
+    worker: WorkerOption = None,
+    register: RegisterOption = None,
+) -> None:
+    """Record what the clinic found. It settles the referrals that this register holds, or with --date those before."""
+    from glyscreen.register.entry import history_of, save
+    from glyscreen.register.store import open_register
+    from glyscreen.screener import Screener
+
+    when = {"recorded_at": entering.checked_date(date)} if date else {"typed_later": "yes"}
+    if not (found := " ".join(findings).strip()):
+        raise GlyscreenError(f"give one or more of: {', '.join(CLINIC_OUTCOMES)}.")
+    with open_register(register) as own:
+        history, cells = history_of(own, code, Screener())
+        record = history.add(**cells, **when, clinic_outcome=found, worker=worker, device=own.device)
+        save(own, record)
+    done = f"Saved {record['clinic_outcome']} for {code}."
+    _tell_need(history, done) if len(history.records) > 1 else note(
+        f"{done} Their screening is not in this register yet."
+    )
+
+
+@with_answer_flags
+def correct(
+    whose: WhoseArgument,
+    which: WhichArgument = None,
+    clinic_outcome: entering.OutcomeOption = None,
+    sent_to_clinic: entering.SentOption = None,
+    date: entering.DateOption = None,
+    village: entering.VillageOption = None,
+    household: entering.HouseholdOption = None,
+    worker: Annotated[str | None, typer.Option(envvar="GLYSCREEN_WORKER", help="Who makes the correction.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
+    lang: LanguageOption = "en",
+    model: ModelOption = None,
+    register: RegisterOption = None,
+    **flags: str | None,
+) -> None:
+    """Correct a visit's answers, and keep the rest. An empty value, as in --sbp "", takes an answer out."""
+    from glyscreen.decision.fields import FIELDS
+    from glyscreen.languages import load_language
+    from glyscreen.register.entry import save
+    from glyscreen.register.store import open_register
+
+    load_language(lang)
+    details = {"clinic_outcome": clinic_outcome, "village": village, "household": household}
+    details |= {"recorded_at": entering.checked_date(date)}
+    details["sent_to_clinic"] = entering.yes_or_no("--sent-to-clinic", sent_to_clinic)
+    changes = {name: text for name, text in details.items() if text is not None} | given_answers(flags, None, FIELDS)
+    with open_register(register) as own:
+        history, record_id = _chosen_visit(own, whose, which, model)
+        before = [visit["record_id"] for visit in history.visits]
+        record = history.correct(record_id, **changes, corrected_by=worker)
+        if not changes and record["replaces"] in before:
+            raise GlyscreenError("nothing was given to correct. Add the right answer, such as --age 26.")
+        save(own, record)
+    if result := history.result:
+        screen.show(result, history.screener, lang, as_json, history)
+    note(f"Corrected {record_id}. This is the person's result now.")
+
+
+def withdraw(
+    whose: WhoseArgument,
+    which: WhichArgument = None,
+    worker: Annotated[str | None, typer.Option(envvar="GLYSCREEN_WORKER", help="Who withdraws it.")] = None,
+    register: RegisterOption = None,
+) -> None:
+    """Take back a visit or a finding that did not happen, or was someone else's."""
+    from glyscreen.register.entry import save
+    from glyscreen.register.store import open_register
+
+    with open_register(register) as own:
+        history, record_id = _chosen_visit(own, whose, which, None)
+        save(own, history.withdraw(record_id, corrected_by=worker))
+    _tell_need(history, f"Withdrew {record_id}. To bring it back: glyscreen register correct {record_id}")
+
+
+def forget(
+    codes: Annotated[list[str], typer.Argument(metavar="CODE...", help="Participant codes.")],
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+    register: RegisterOption = None,
+) -> None:
+    """Erase people for good. Any register that takes in a later export of this one erases them too."""
+    from glyscreen.register.entry import erasures_for
+    from glyscreen.register.store import open_register
+
+    with open_register(register) as own:
+        erasures = [erasure for code in codes for erasure in erasures_for(own, code, all_sharers=yes)]
+        if os.isatty(0) and not yes:
+            typer.confirm(f"Erase {', '.join(codes)}? This cannot be undone.", abort=True, err=True)
+        erased = own.add(erasures).erased
+    note(f"Erased {erased:,} record(s). Earlier exports and copies still hold them: delete or replace those.")

@@ -1,0 +1,92 @@
+"""What a store must write when it is offered records under a code that it already holds."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from glyscreen.decision.fields import BLOOD
+from glyscreen.history.identity import place_of
+from glyscreen.history.ids import as_version, version_of
+from glyscreen.history.records import RESULT, VERSION_MARK, Record, kind
+from glyscreen.result import Action
+
+FILLED_IN_LATER = frozenset((*BLOOD, "ketones", "clinic_outcome"))
+_FROM_CONTENT = re.compile(r"v[0-9a-f]{16}")
+_SERIOUSNESS = {action.value: -rank for rank, action in enumerate(Action)}
+
+
+def _fullness(record: Record) -> tuple[int, int, list[tuple[str, str]]]:
+    """Two copies of a record can differ in spelling, or in the model that scored them. Every store keeps the same."""
+    seen = _SERIOUSNESS.get(record.get("seen_action", ""), -len(Action))
+    return seen, sum(map(len, record.values())), sorted(record.items())
+
+
+def _unreplaced(records: Sequence[Record]) -> list[Record]:
+    replaced = {name for record in records for name in record.get("replaces", "").split()}
+    return [record for record in records if record["record_id"] not in replaced]
+
+
+def _edited(record: Record, versions: Sequence[Record]) -> Record:
+    """A result that an edit has left as it was belongs to the old answers."""
+    newest = _unreplaced(versions)
+    if any(all(old.get(name) == record.get(name) for name in RESULT) for old in versions):
+        record = {name: text for name, text in record.items() if name not in RESULT}
+    return as_version(record, [record["record_id"], *(old["record_id"] for old in newest)])
+
+
+def _without(record: Record, names: frozenset[str]) -> Record:
+    return {name: text for name, text in record.items() if name not in names}
+
+
+def _is_later_copy(record: Record, old: Record) -> bool:
+    """Whether a row is one that was stored without an id, and has since gained one or had its results filled in."""
+    if version_of(record) == version_of(old):
+        return True
+    has_same_id = "source_id" in old and old["source_id"] == record.get("source_id")
+    changed = FILLED_IN_LATER if has_same_id else FILLED_IN_LATER.difference(old)
+    return kind(old) == "screening" and version_of(_without(record, changed)) == version_of(_without(old, changed))
+
+
+def absorbed(held: Mapping[str, Record], offered: Sequence[Record], is_import: bool) -> tuple[list[Record], int]:
+    """The records to write, and how many of those offered are new.
+
+    In an import, a changed row with a known id is a correction. Between two registers nothing says which of two such
+    rows is the newer, so both count.
+    """
+    known, new = dict(held), 0
+    offered_ids = {record["record_id"] for record in offered}
+    for record in offered:
+        name, version = record["record_id"], version_of(record)
+        versions = [own for key, own in known.items() if key == name or key.startswith(f"{name}{VERSION_MARK}v")]
+        if name in known and version_of(known[name]) == version:
+            known[name] = max(known[name], record, key=_fullness)
+        elif any(version_of(own) == version for own in versions):
+            continue
+        elif name in known and as_version(known[name], [])["record_id"] in offered_ids:
+            known[name] = record  # what is held here is an edit of this, and comes with it under the edit's own id
+        elif versions and is_import:
+            edited = _edited(record, versions)
+            known[edited["record_id"]], new = edited, new + 1
+        elif name in known:
+            rivals = [as_version(each, [name]) for each in (record, known[name])]
+            known |= {rival["record_id"]: rival for rival in rivals} | {name: min(record, known[name], key=version_of)}
+            new += 1
+        else:
+            old = _earlier_copy(record, held, known, offered_ids) if is_import else None
+            is_same = old is not None and version_of(old) == version
+            if old and not (is_same and _FROM_CONTENT.fullmatch(name)):
+                record = record | {"replaces": f"{record.get('replaces', '')} {old['record_id']}".strip()}
+            if not (is_same and _FROM_CONTENT.fullmatch(name)):
+                known[name] = record
+            new += not is_same
+    return [record for name, record in known.items() if held.get(name) != record], new
+
+
+def _earlier_copy(
+    record: Record, held: Mapping[str, Record], known: Mapping[str, Record], offered: set[str]
+) -> Record | None:
+    for old in _unreplaced(list(known.values())):
+        name = old["record_id"]
+        is_open = name in held and name not in offered and _FROM_CONTENT.fullmatch(name)
+        if is_open and place_of(old) == place_of(record) and _is_later_copy(record, old):
+            return old
+    return None

@@ -1,0 +1,39 @@
+"""One person's history as lines for a terminal."""
+
+from collections.abc import Iterator
+
+from glyscreen.decision.fields import FIELD
+from glyscreen.history.order import newest_versions
+from glyscreen.history.person import History
+from glyscreen.history.records import VISITS, Record
+from glyscreen.languages import Language
+from glyscreen.wording import describe_need
+
+_SHOWN = ("worker", "village", "household", *FIELD, "sent_to_clinic", "clinic_outcome", "seen_action")
+
+
+def _line(record: Record, label: str) -> str:
+    when = record.get("recorded_at", "no date")[: len("2027-01-31T09:00")].replace("T", " ")
+    corrected = " ".join(
+        filter(None, ("corrected", record.get("corrected_at", "")[: len("2027-01-31")], record.get("corrected_by")))
+    )
+    cells = [*(f"{name} {record[name]}" for name in _SHOWN if name in record), *[corrected] * ("replaces" in record)]
+    line = f"{label} {when} {record['visit']} [{record['record_id']}]: {', '.join(cells)}"
+    return line if line.isprintable() else repr(line)[1:-1]  # control characters in a cell cannot act on the screen
+
+
+def visit_lines(history: History) -> Iterator[str]:
+    """The visits that count, numbered, and then those that were withdrawn."""
+    yield from (_line(visit, f"{number}.") for number, visit in enumerate(history.visits, 1))
+    by_id = {record["record_id"]: record for record in history.records}
+    for withdrawal in (record for record in history.records if record["visit"] == "withdrawn"):
+        if not any(newest["visit"] in VISITS for newest in newest_versions(history.records, withdrawal["record_id"])):
+            yield from (
+                _line(by_id[name], "Withdrawn:") for name in withdrawal.get("replaces", "").split() if name in by_id
+            )
+
+
+def need_lines(history: History, say: Language) -> Iterator[str]:
+    for number, need in enumerate(history.needs):
+        yield describe_need(need, say, is_next=not number)
+        yield from (f"  - {say(f'reason.{code}')}" for code in need.reasons)
