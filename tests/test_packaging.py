@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 import urllib.request
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -76,3 +77,10 @@ def test_serves_the_app(glyscreen_command, tmp_path):
                 assert b"<html" in page.read()
         finally:
             server.terminate()
+
+
+def test_no_two_classes_share_a_name():
+    root = Path(__file__).parents[1]
+    sources = [path for folder in ("sdk", "export", "training") for path in (root / folder).rglob("*.py")]
+    names = Counter(name for path in sources for name in re.findall(r"^class (\w+)", path.read_text("utf-8"), re.M))
+    assert [name for name, count in names.items() if count > 1] == []

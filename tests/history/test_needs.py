@@ -12,7 +12,7 @@ from glyscreen.history.fold import SHOWN, fold
 from glyscreen.history.needs import NEEDS
 from glyscreen.history.people import People
 from glyscreen.history.state import decision_reasons, reasons
-from glyscreen.history.table import Page, Records
+from glyscreen.history.table import RecordPage, Records
 from glyscreen.languages import load_language
 from history.cases import EXPECTED, RECORDS
 
@@ -203,7 +203,7 @@ def one_of(*texts):
     )
 )
 def test_the_step_shows_a_first_screening_its_own_decision(screener, answers):
-    people = People.of(Page(Records.of([screening(answers)]), np.arange(2)))
+    people = People.of(RecordPage(Records.of([screening(answers)]), np.arange(2)))
     folded = fold(people, screener, *SHOWN)
     own, shown = (each.layout.result(each.values[0].tolist(), tuple) for each in (folded.decisions, folded.shown()))
     assert own == shown

@@ -6,7 +6,8 @@ import pytest
 
 from glyscreen import History
 from glyscreen.decision.fields import FIELDS
-from glyscreen.register.fhir import MEASURES, write_bundle
+from glyscreen.register.fhir.bundle import write_bundle
+from glyscreen.register.fhir.resources import MEASURES
 
 Bundle = pytest.importorskip("fhir.resources.R4B.bundle").Bundle  # these resources are the same in R4 and R4B
 

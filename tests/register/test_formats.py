@@ -48,6 +48,24 @@ def test_a_format_1_register_opens_whole_and_its_erasures_hold(device, table):
     assert elsewhere.take(erased) == (1, 0, 0)  # there it may be another village's
 
 
+@pytest.mark.parametrize("starts_from", ["the old register", "its export"])
+def test_files_from_the_field_double_nothing_that_format_1_imported(device, starts_from):
+    files = [HERE / "format_1" / f"{name}.csv" for name in ("app", "odk", "kobo", "sheet", "export")]
+    own = restored(device, "format_1/register.sql") if starts_from == "the old register" else device()
+    own.take(files[-1])
+    assert [own.take(file)[0] for file in files] == [0] * 5
+    assert {person["household"]: (person["visits"], person["need"], person["due_by"]) for person in own.people()} == {
+        "1": ("3", "", ""),
+        "2": ("2", "glucose_recheck", "2027-03-12"),
+        "3": ("1", "clinic_today", "2026-03-12"),
+        "4": ("2", "rescreen", "2029-03-01"),
+        "5": ("1", "test", ""),
+        "6": ("3", "clinic_today", "2026-12-20"),
+        "7": ("1", "clinic", "2026-04-17"),
+    }
+    assert len(own.people()) == 7
+
+
 def test_merging_or_reporting_on_a_format_1_register_leaves_it_as_it_is(cli, device):
     old = restored(device, "version_1.sql")
     before = old.path.read_bytes()

@@ -203,7 +203,7 @@ def export(
         raise GlyscreenError(f"--format {kind} needs -o with a name that ends in {suffix}.")
     with open_register(register) as own:
         if (kind or named) == Format.FHIR:
-            from glyscreen.register.fhir import write_bundle
+            from glyscreen.register.fhir.bundle import write_bundle
 
             with private_file(output) as file:
                 write_bundle(file, own, _screener(None))

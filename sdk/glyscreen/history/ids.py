@@ -21,6 +21,7 @@ FNV_START, FNV_PRIME = 0xCBF29CE484222325, 0x100000001B3  # FNV-1a in 64 bits, w
 _DETAILS = frozenset(COLUMNS) - {*FIELD, *RESULT, "record_id"}
 _NOT_CONTENT = ("replaces", "follows", "source_id", "source_name")
 _RANDOM = re.compile(r"[0-9a-f]{12}", re.I)
+_REGISTER = re.compile(r"device-[0-9a-f]{8}")
 _code_key = lru_cache(maxsize=16)(code_key)
 
 
@@ -126,10 +127,13 @@ def as_typed(record: Record) -> Record:
 
 def identified(rows: Sequence[Record]) -> list[Record]:
     """The rows under one code in one file, as records. Copies of a row get one id, and any others each their own."""
-    if len(rows) == 1 and rows[0].keys().isdisjoint(("record_id", "replaces", "follows")):
+    if len(rows) == 1 and rows[0].keys().isdisjoint(("record_id", "replaces", "follows", "clinic_outcome")):
         return [rows[0] | {"record_id": given_id(as_typed(rows[0]))}]
     records = _linked(list(map(as_typed, rows)))
     for record, row in zip(records, rows, strict=True):
         if TIME_AS_TYPED in row:
             record["recorded_at"] = row["recorded_at"]
+        # Format 1's `register outcome` gave a finding the time of typing, and did not say so.
+        if "record_id" not in row and "clinic_outcome" in row and _REGISTER.fullmatch(row.get("device", "")):
+            record["typed_later"] = "yes"
     return _distinct(records)

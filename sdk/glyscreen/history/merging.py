@@ -37,13 +37,20 @@ def _without(record: Record, names: frozenset[str]) -> Record:
     return {name: text for name, text in record.items() if name not in names}
 
 
-def _is_later_copy(record: Record, old: Record) -> bool:
-    """Whether a row is one that was stored without an id, and has since gained one or had its results filled in."""
+def _came_without_id(record: Record) -> bool:
+    return bool(_FROM_CONTENT.fullmatch(record["record_id"])) or record["record_id"] == record.get("source_id")
+
+
+def _is_other_copy(record: Record, old: Record) -> bool:
+    """Whether two ids are one row's: it came without an id at one time, and may have had results filled in since."""
+    if place_of(old) != place_of(record):
+        return False
     if version_of(record) == version_of(old):
-        return True
+        return _came_without_id(old) or _came_without_id(record)
     has_same_id = "source_id" in old and old["source_id"] == record.get("source_id")
     changed = FILLED_IN_LATER if has_same_id else FILLED_IN_LATER.difference(old)
-    return kind(old) == "screening" and version_of(_without(record, changed)) == version_of(_without(old, changed))
+    is_same = version_of(_without(record, changed)) == version_of(_without(old, changed))
+    return is_same and kind(old) == "screening" and _came_without_id(old)
 
 
 def absorbed(held: Mapping[str, Record], offered: Sequence[Record], is_import: bool) -> tuple[list[Record], int]:
@@ -71,22 +78,12 @@ def absorbed(held: Mapping[str, Record], offered: Sequence[Record], is_import: b
             known |= {rival["record_id"]: rival for rival in rivals} | {name: min(record, known[name], key=version_of)}
             new += 1
         else:
-            old = _earlier_copy(record, held, known, offered_ids) if is_import else None
+            others = (own for own in _unreplaced(list(known.values())) if own["record_id"] not in offered_ids)
+            old = next((own for own in others if is_import and _is_other_copy(record, own)), None)
             is_same = old is not None and version_of(old) == version
-            if old and not (is_same and _FROM_CONTENT.fullmatch(name)):
-                record = record | {"replaces": f"{record.get('replaces', '')} {old['record_id']}".strip()}
-            if not (is_same and _FROM_CONTENT.fullmatch(name)):
+            if old is None:
                 known[name] = record
+            elif not (is_same and _came_without_id(record)):
+                known[name] = record | {"replaces": f"{record.get('replaces', '')} {old['record_id']}".strip()}
             new += not is_same
     return [record for name, record in known.items() if held.get(name) != record], new
-
-
-def _earlier_copy(
-    record: Record, held: Mapping[str, Record], known: Mapping[str, Record], offered: set[str]
-) -> Record | None:
-    for old in _unreplaced(list(known.values())):
-        name = old["record_id"]
-        is_open = name in held and name not in offered and _FROM_CONTENT.fullmatch(name)
-        if is_open and place_of(old) == place_of(record) and _is_later_copy(record, old):
-            return old
-    return None

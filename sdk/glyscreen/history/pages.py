@@ -12,7 +12,7 @@ from glyscreen.history.erasure import Erasures, as_erasure
 from glyscreen.history.ids import identified
 from glyscreen.history.people import people_under_code
 from glyscreen.history.records import is_refusal
-from glyscreen.history.table import PAGE_ROWS, Indices, Page, Records
+from glyscreen.history.table import PAGE_ROWS, Indices, RecordPage, Records
 
 
 class FilePages:
@@ -27,7 +27,7 @@ class FilePages:
         self.refused_codes: set[str] = set()
         self.erased = 0
 
-    def __iter__(self) -> Iterator[tuple[Page, Indices]]:
+    def __iter__(self) -> Iterator[tuple[RecordPage, Indices]]:
         """Each page, and where its rows stand in the file."""
         codes, rows = self._records["participant_code"], np.flatnonzero(~self._is_erasure)
         numbers: dict[str, int] = {}
@@ -40,11 +40,11 @@ class FilePages:
         rows, run = rows[order], run[order]
         cuts = np.unique(np.append(np.searchsorted(run, run[::PAGE_ROWS]), len(run)))
         for start, end in pairwise(cuts.tolist()):
-            stays = ~self._left_out(Page.of(self._records.take(rows[start:end]), run[start:end]))
+            stays = ~self._left_out(RecordPage.of(self._records.take(rows[start:end]), run[start:end]))
             if len(kept := rows[start:end][stays]):
-                yield Page.of(self._records.take(kept), run[start:end][stays]), kept
+                yield RecordPage.of(self._records.take(kept), run[start:end][stays]), kept
 
-    def _left_out(self, page: Page) -> NDArray[np.bool_]:
+    def _left_out(self, page: RecordPage) -> NDArray[np.bool_]:
         records, erasures = page.records, self.erasures
         doubtful = records["consent"].mapped(is_refusal, bool) & self._needs_consent
         if erasures:

@@ -12,7 +12,7 @@ from glyscreen.errors import GlyscreenError
 from glyscreen.history.identity import conflicts, split_people
 from glyscreen.history.order import Standing, arrange
 from glyscreen.history.records import MOST_RECORDS, VISITS, Record
-from glyscreen.history.table import Indices, Page, Records, run_starts
+from glyscreen.history.table import Indices, RecordPage, Records, run_starts
 
 NOBODY = -1
 SHORT_ID = 5  # characters
@@ -68,7 +68,7 @@ class People:
     """The codes of ours under which the visits disagree on sex, age or height."""
 
     @classmethod
-    def of(cls, page: Page, identify: Identify = list, is_one_person: bool = False) -> Self:
+    def of(cls, page: RecordPage, identify: Identify = list, is_one_person: bool = False) -> Self:
         """`identify` gives ids to the records under one code, where they may lack them."""
         records, sizes = page.records, np.diff(page.starts)
         kinds = records.kinds()

@@ -31,7 +31,7 @@ from glyscreen.history.records import (
     new_record_id,
 )
 from glyscreen.history.seen import new_draw, sampling_cells, seen_cells
-from glyscreen.history.table import Page, Records
+from glyscreen.history.table import RecordPage, Records
 from glyscreen.model.outputs import Decisions
 from glyscreen.model.program.network import Floats
 from glyscreen.result import Explanation, Result
@@ -209,7 +209,7 @@ class History:
 
     def _people(self, records: list[Record] | None = None) -> People:
         records = self.records if records is None else records
-        return People.of(Page.of(Records.of(records), np.zeros(len(records))), is_one_person=True)
+        return People.of(RecordPage.of(Records.of(records), np.zeros(len(records))), is_one_person=True)
 
     def _folded(self, records: list[Record] | None = None, *groups: str) -> "Folded":
         from glyscreen.history.fold import fold  # a first screening need not wait for the step to be traced

@@ -66,7 +66,7 @@ class Records:
         return stacked([self.coded(name) for name in FIELD], self._count)
 
 
-class Page(NamedTuple):
+class RecordPage(NamedTuple):
     """Records of whole codes. Those from `starts[n]` to `starts[n + 1]` have one code."""
 
     records: Records

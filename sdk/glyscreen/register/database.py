@@ -9,7 +9,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from glyscreen.errors import GlyscreenError
-from glyscreen.register.rows import Row, as_row
+from glyscreen.register.rows import StoredRow, as_row
 
 FORMAT = 2
 APPLICATION_ID = int.from_bytes(b"GLYS")
@@ -67,7 +67,7 @@ def transaction(database: sqlite3.Connection, kind: str = "IMMEDIATE") -> Iterat
         yield
 
 
-def insert(database: sqlite3.Connection, rows: Iterable[Row]) -> None:
+def insert(database: sqlite3.Connection, rows: Iterable[StoredRow]) -> None:
     """Rows whose code and id are not there yet."""
     rows = sorted(rows)
     database.executemany("INSERT INTO records VALUES (?, ?, ?, ?)", rows)

@@ -17,8 +17,8 @@ from glyscreen.history.people import people_under_code
 from glyscreen.history.records import CLINIC_OUTCOMES, VERSION_MARK, Record, kind
 from glyscreen.history.remarks import Remarks
 from glyscreen.history.seen import seen_cells
-from glyscreen.history.table import Page, Records
-from glyscreen.register.rows import Row, as_row
+from glyscreen.history.table import RecordPage, Records
+from glyscreen.register.rows import StoredRow, as_row
 from glyscreen.register.store import Register
 from glyscreen.screener import Screener
 
@@ -86,13 +86,13 @@ class Import:
         self._offered: set[tuple[str, str]] = set()
         self._moved: list[Record] = []
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[StoredRow]:
         yield from map(as_row, self._pages.erasures.records)
         for page, _ in self._pages:
             yield from self._page_rows(page)
         yield from self._moves()
 
-    def _page_rows(self, page: Page) -> Iterator[Row]:
+    def _page_rows(self, page: RecordPage) -> Iterator[StoredRow]:
         """A person's only screening is scored if it came without a result, so that the model given now decides it."""
         results = None
         for start, run in page.runs(np.ones(len(page.records), bool)):
@@ -129,7 +129,7 @@ class Import:
             self._moved.append(record)
         return code not in codes
 
-    def _moves(self) -> Iterator[Row]:
+    def _moves(self) -> Iterator[StoredRow]:
         """An edit that corrects the code takes the visit away from the person who had it."""
         for record in self._moved:
             left = {code for code in self._codes_by_id[_row_id(record)] if (code, _row_id(record)) not in self._offered}

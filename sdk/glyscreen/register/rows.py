@@ -29,7 +29,7 @@ _POSITION = {name: position for position, name in enumerate(STORED)}
 _line = csv.writer(SimpleNamespace(write=str)).writerow
 
 
-class Row(NamedTuple):
+class StoredRow(NamedTuple):
     """`checksum` is the CRC-32 of the other three, run together in UTF-8."""
 
     code: str
@@ -38,12 +38,12 @@ class Row(NamedTuple):
     checksum: int
 
 
-def as_row(record: Record, code: str | None = None) -> Row:
+def as_row(record: Record, code: str | None = None) -> StoredRow:
     """`code` saves working out the code's key again."""
     if code is None:
         code = ERASURES if record.get("visit") == "erased" else code_key(record["participant_code"])
     cells = _line(map(record.get, STORED)).removesuffix("\r\n")
-    return Row(code, record["record_id"], cells, zlib.crc32(f"{code}{record['record_id']}{cells}".encode()))
+    return StoredRow(code, record["record_id"], cells, zlib.crc32(f"{code}{record['record_id']}{cells}".encode()))
 
 
 def as_record(cells: str) -> Record:

@@ -20,9 +20,9 @@ from glyscreen.history.erasure import Erasures
 from glyscreen.history.merging import absorbed
 from glyscreen.history.people import people_under_code
 from glyscreen.history.records import MOST_RECORDS, VERSION_MARK, Record
-from glyscreen.history.table import PAGE_ROWS, Page
+from glyscreen.history.table import PAGE_ROWS, RecordPage
 from glyscreen.register import database as file
-from glyscreen.register.rows import ERASURES, Row, as_record, as_row, as_table
+from glyscreen.register.rows import ERASURES, StoredRow, as_record, as_row, as_table
 
 _PAGE = f"""SELECT code, cells FROM records WHERE code > :last
     AND code <= (SELECT max(code) FROM (SELECT code FROM records WHERE code > :last ORDER BY code LIMIT {PAGE_ROWS}))
@@ -73,7 +73,7 @@ class Register:
     def codes(self) -> set[str]:
         return {code for (code,) in self._database.execute("SELECT code FROM records")} - {ERASURES}
 
-    def pages(self) -> Iterator[Page]:
+    def pages(self) -> Iterator[RecordPage]:
         """In order of code. No lock is held between pages, so a slow reader stops no writer."""
         last = ERASURES
         while rows := self._database.execute(_PAGE, {"last": last}).fetchall():
@@ -81,13 +81,13 @@ class Register:
             if codes[-1] <= last:
                 raise file.damage(self.path, "its records are out of order")
             last = codes[-1]
-            yield Page.of(as_table(lines), np.array(codes, object))
+            yield RecordPage.of(as_table(lines), np.array(codes, object))
 
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[StoredRow]:
         """All, as of one moment."""
         with file.naming(self.path), file.transaction(self._database, "DEFERRED"):
             file.verify(self._database, self.path)
-            return list(map(Row._make, self._database.execute("SELECT * FROM records")))
+            return list(map(StoredRow._make, self._database.execute("SELECT * FROM records")))
 
     def snapshot(self) -> bytes:
         """The whole file as of one moment, which a plain copy made during a save would not be."""
@@ -99,7 +99,7 @@ class Register:
     def add(self, records: Iterable[Record]) -> Added:
         return self.take(map(as_row, records))
 
-    def take(self, rows: Iterable[Row], is_import: bool = False) -> Added:
+    def take(self, rows: Iterable[StoredRow], is_import: bool = False) -> Added:
         by_code = {code: list(own) for code, own in groupby(sorted(set(rows)), itemgetter(0))}
         with file.transaction(self._database):
             before = self.erasures()
@@ -125,7 +125,7 @@ class Register:
         return Added(new + len(whole), known, forgotten, erased)
 
     def _absorb(
-        self, code: str, held: Sequence[Record], rows: Sequence[Row], erasures: Erasures, is_import: bool
+        self, code: str, held: Sequence[Record], rows: Sequence[StoredRow], erasures: Erasures, is_import: bool
     ) -> tuple[int, int, int]:
         offered = [as_record(row.cells) for row in rows]
         if erasures.may_cover(code) or len(held) + len(offered) > MOST_RECORDS:

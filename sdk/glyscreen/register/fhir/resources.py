@@ -1,29 +1,19 @@
-"""Visits as a FHIR R4 transaction bundle. Ids come from the records, so a server that gets it twice holds one copy."""
+"""What a record holds, as the members of FHIR R4 resources."""
 
 import hashlib
 import json
 from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime
 from functools import lru_cache
-from itertools import pairwise
-from typing import Any, BinaryIO
-
-import numpy as np
+from typing import Any
 
 from glyscreen.columns.cells import encoder
 from glyscreen.decision.answers import METER_LIMITS, encode, parse_number
 from glyscreen.decision.coding import UNKNOWN
 from glyscreen.decision.fields import FIELD
 from glyscreen.history.clock import moment
-from glyscreen.history.codes import read_code
-from glyscreen.history.fold import Folded, fold
-from glyscreen.history.ids import content_id, is_random
-from glyscreen.history.people import NOBODY, People
 from glyscreen.history.records import CLINIC_OUTCOMES, Record
 from glyscreen.languages import load_language
-from glyscreen.register.store import Register
-from glyscreen.result import Action
-from glyscreen.screener import Screener
 
 Json = dict[str, Any]
 
@@ -58,24 +48,24 @@ TIME_ELEMENT = {
 }
 CACHED_PARTS = 8192
 _say = load_language()
-_dumps = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
+dumps = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
 
 
 def _concept(system: str, code: str, text: str | None = None) -> Json:
     return {"coding": [{"system": system, "code": code}]} | ({"text": text} if text else {})
 
 
-def _uuid(*parts: str) -> str:
+def uuid_of(*parts: str) -> str:
     """Version 8, which RFC 9562 keeps for ids from a hash of one's own choice."""
     digits = hashlib.sha256(" ".join(parts).encode()).hexdigest()
     return f"{digits[:8]}-{digits[8:12]}-8{digits[12:15]}-8{digits[15:18]}-{digits[18:30]}"
 
 
-def _reference(resource_id: str) -> Json:
+def reference(resource_id: str) -> Json:
     return {"reference": f"urn:uuid:{resource_id}"}
 
 
-def _time(visit: Record) -> str:
+def time_of(visit: Record) -> str:
     """FHIR allows a time of day only with its zone."""
     if (when := moment(visit.get("recorded_at", ""))) is None:
         return ""
@@ -97,13 +87,13 @@ def _measure(name: str, value: float | None) -> Json:
     return measure | {"valueQuantity": quantity}
 
 
-def _members(content: Json) -> str:
+def members_of(content: Json) -> str:
     """An object's JSON without its braces. Most of a bundle repeats, so it is put together from such parts."""
-    return _dumps(content)[1:-1]
+    return dumps(content)[1:-1]
 
 
 def _observation(category: str, content: Json) -> str:
-    return _members({"status": "final", "category": [_concept(f"{HL7}observation-category", category)], **content})
+    return members_of({"status": "final", "category": [_concept(f"{HL7}observation-category", category)], **content})
 
 
 @lru_cache(maxsize=CACHED_PARTS)
@@ -123,10 +113,10 @@ def _response(*answers: tuple[str, bool]) -> str:
         {"linkId": name, "text": _say.texts[f"question.{name}"], "answer": [{"valueBoolean": answer}]}
         for name, answer in answers
     ]
-    return _members({"status": "completed", "item": items})
+    return members_of({"status": "completed", "item": items})
 
 
-def _findings(visit: Record, problems: Collection[str]) -> Iterator[tuple[str, str, str]]:
+def observed(visit: Record, problems: Collection[str]) -> Iterator[tuple[str, str, str]]:
     """Each one's name, resource type and own members."""
     coded = {name: encoder(field)(visit[name]) for name, field in FIELD.items() if name in visit}
     values = {name: None if name in problems else value for name, value in coded.items() if value != UNKNOWN}
@@ -145,7 +135,7 @@ def _findings(visit: Record, problems: Collection[str]) -> Iterator[tuple[str, s
         yield f"outcome{number or ''}", "Observation", members
 
 
-def _assessment(visit: Record) -> Json:
+def assessment_of(visit: Record) -> Json:
     action = visit["seen_action"]
     reasons = " ".join(_say.texts.get(f"reason.{code}", code) for code in visit.get("seen_reasons", "").split())
     assessment = {
@@ -167,28 +157,7 @@ def _assessment(visit: Record) -> Json:
     return assessment | {"prediction": [prediction]}
 
 
-def _entry(kind: str, resource_id: str, members: str) -> str:
-    return (
-        f'{{"fullUrl":"urn:uuid:{resource_id}","resource":{{"resourceType":"{kind}","id":"{resource_id}",{members}}},'
-        f'"request":{{"method":"PUT","url":"{kind}/{resource_id}"}}}}'
-    )
-
-
-def _deletion(url: str) -> str:
-    return _dumps({"request": {"method": "DELETE", "url": url}})
-
-
-def _resource_key(visit: Record) -> str:
-    """Format 1 knew the app's and ODK's visits by their content, and servers may hold them under that."""
-    is_renamed = visit["record_id"].startswith(("w", "uuid:")) and "replaces" not in visit
-    return (
-        content_id({name: text for name, text in visit.items() if name != "follows"})
-        if is_renamed
-        else visit["record_id"]
-    )
-
-
-def _patient(code: str, visits: Sequence[Record]) -> Json:
+def patient_of(code: str, visits: Sequence[Record]) -> Json:
     sexes = [sex for visit in visits if (sex := encode(FIELD["sex"], visit.get("sex"))) >= 0]
     villages = [{"city": visit["village"]} for visit in visits if "village" in visit]
     return {
@@ -196,63 +165,3 @@ def _patient(code: str, visits: Sequence[Record]) -> Json:
         "gender": FIELD["sex"].choices[int(sexes[-1])] if sexes else "unknown",
         **({"address": villages[:1]} if villages else {}),
     }
-
-
-def _visit_entries(visit: Record, key: str, problems: Collection[str], subject: str) -> Iterator[str]:
-    time, basis = _time(visit), []
-    common = {kind: f'{subject},"{name}":"{time}"' if time else subject for kind, name in TIME_ELEMENT.items()}
-    for name, kind, members in _findings(visit, problems):
-        basis.append(_uuid(key, name))
-        yield _entry(kind, basis[-1], f"{common[kind]},{members}")
-    if visit.get("seen_action") in list(Action):
-        members = _members(_assessment(visit) | ({"basis": list(map(_reference, basis))} if basis else {}))
-        yield _entry("RiskAssessment", _uuid(key, "risk"), f"{common['RiskAssessment']},{members}")
-
-
-def _key(record: Record) -> str:
-    """A survey's own id, such as 17, is someone else's under the next code."""
-    return (
-        _resource_key(record)
-        if is_random(record["record_id"])
-        else f"{record['participant_code']} {record['record_id']}"
-    )
-
-
-def _page_entries(folded: Folded) -> Iterator[str]:
-    people = folded.people
-    records, problems = people.records.dicts(), folded.decisions.text()["problems"].tolist()
-    first_version = {}
-    for row in np.flatnonzero(people.shows != NOBODY).tolist():
-        if "replaces" not in records[row]:
-            first_version[int(people.shows[row])] = records[row]
-    for code, (start, end) in zip(people.codes().tolist(), pairwise(people.starts.tolist()), strict=True):
-        visits = [records[row] for row in people.rows[start:end]]
-        # A survey's own number, such as 17, is someone else's in the next survey sent to the same server.
-        patient = _uuid(code if read_code(code) else _key(first_version.get(start, visits[0])))
-        yield _entry("Patient", patient, _members(_patient(code, visits)))
-        subject = _members({"subject": _reference(patient)})
-        for visit, unusable in zip(visits, problems[start:end], strict=True):
-            yield from _visit_entries(visit, _key(visit), unusable.decode().split(), subject)
-    for row in np.setdiff1d(np.arange(len(records)), people.rows).tolist():  # corrected or withdrawn since
-        key = _key(records[row])
-        yield from (_deletion(f"{kind}/{_uuid(key, name)}") for name, kind, _ in _findings(records[row], ()))
-        if "seen_action" in records[row]:
-            yield _deletion(f"RiskAssessment/{_uuid(key, 'risk')}")
-
-
-def _entries(register: Register, screener: Screener) -> Iterator[str]:
-    for page in register.pages():
-        yield from _page_entries(fold(People.of(page), screener))
-    for code in sorted(register.erasures().codes):
-        yield from (_deletion(f"{kind}?subject=Patient/{_uuid(code)}") for kind in reversed(TIME_ELEMENT))
-        yield _deletion(f"Patient/{_uuid(code)}")
-
-
-def write_bundle(file: BinaryIO, register: Register, screener: Screener) -> None:
-    """One entry to a line, and a page of people in memory at a time."""
-    file.write(b'{"resourceType":"Bundle","type":"transaction"')
-    opening, closing = ',"entry":[\n', "}\n"  # FHIR forbids an empty array
-    for entry in _entries(register, screener):
-        file.write((opening + entry).encode())
-        opening, closing = ",\n", "\n]}\n"
-    file.write(closing.encode())

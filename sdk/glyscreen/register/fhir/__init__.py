@@ -1,0 +1,1 @@
+"""The register as FHIR R4."""
