@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from glyscreen.columns.rows import Columns
 from glyscreen.files.block import Block, Column
 from glyscreen.history.codes import code_key
-from glyscreen.history.records import kind_of
 from glyscreen.history.table import Indices, Records
 from glyscreen.model.outputs import Texts
 from glyscreen.screener import Screener
@@ -37,11 +36,8 @@ def _code_hashes(columns: Columns, block: Block) -> NDArray[np.int64]:
 
 
 def _not_plain_screenings(columns: Columns, block: Block, has_code: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    texts = columns.texts(block, ("visit", "age", "sex", "follows"))
-    records = Records(len(block), texts, texts.__getitem__)
-    is_other = Column.computed(kind_of, [records[name] for name in ("visit", "age", "sex")]).mapped(
-        "screening".__ne__, bool
-    )
+    records = Records(len(block), columns.recipes, lambda name: columns.texts(block, [name])[name])
+    is_other = records.kinds().mapped("screening".__ne__, bool)
     return np.where(has_code | records.filled("visit"), is_other, False) | records.filled("follows")
 
 

@@ -10,7 +10,7 @@ from glyscreen.columns.vocabulary import CONSENT_GIVEN
 from glyscreen.decision.answers import encode, fold, is_absent, parse_number
 from glyscreen.decision.coding import UNREADABLE, YES_NO, Field
 from glyscreen.decision.fields import FIELD
-from glyscreen.history.codes import read_code
+from glyscreen.history.codes import GROUPED, read_code
 from glyscreen.history.records import CLINIC_OUTCOMES, KINDS
 
 Read = Callable[..., str]
@@ -23,7 +23,6 @@ UNIT_IN_CELL = "cell"
 
 _WITH_UNIT = re.compile(r"([\d.,٫]+) ?([^\d.,٫].{0,14})")
 _FEET_AND_INCHES = re.compile(r"""(\d) ?(?:'|′|ft|feet) ?(?:(\d\d?(?:\.\d+)?) ?(?:"|''|′′|”|in|inches)?)?""")
-_GROUPED = re.compile(r"\d{4}-\d{4}-\d{4}", re.ASCII)  # needs no change, be it a valid code or not
 _LABEL_WORDS = 8  # in the longest label of an outcome, in any language
 _RECORD_YES_NO = ("consent", "audit_selected", "seen_test_due", "sent_to_clinic", "typed_later")
 
@@ -125,7 +124,7 @@ def record_reader(name: str) -> Read:
     def read(cell: str) -> str:
         cell = cell.strip()
         if name == "participant_code":
-            return cell if _GROUPED.fullmatch(cell) else read_code(cell) or ("" if is_absent(cell) else cell)
+            return cell if GROUPED.fullmatch(cell) else read_code(cell) or ("" if is_absent(cell) else cell)
         if cell and name == "visit":
             return _chosen(cell, KINDS) or cell
         if cell and name == "clinic_outcome":

@@ -6,12 +6,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 FIRST_DAY = date(2001, 1, 1)  # a clock with a flat battery restarts in 1970, 1980 or 2000
-# The reading device's clock may be wrong too, so the last believable day is never counted from before this one.
-RELEASE_DAY = date(2027, 1, 1)
-DAYS_AHEAD = 1095
+# Three years ahead. The reading device's clock may be wrong too, so they are never counted from before this release.
+LAST_DAY = max(date.today(), date(2027, 1, 1)) + timedelta(1095)
 UNDATED = 0
 DAY_SECONDS = 86400
-_EPOCH = datetime(1970, 1, 1)
+_EPOCH = date(1970, 1, 1)
 ISO_TIME = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d(?::?\d\d)?)?)?", re.ASCII)
 
 
@@ -35,11 +34,11 @@ class Moment(NamedTuple):
 
 def day_number(day: date) -> int:
     """Days since 1970, as the step counts them."""
-    return (day - _EPOCH.date()).days
+    return (day - _EPOCH).days
 
 
 def date_of(day: float) -> date | None:
-    return _EPOCH.date() + timedelta(day) if day > UNDATED else None
+    return _EPOCH + timedelta(day) if day > UNDATED else None
 
 
 def today() -> int:
@@ -51,18 +50,18 @@ def now() -> str:
     return datetime.now().astimezone().isoformat(timespec="milliseconds")
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16384)
 def moment(recorded_at: str) -> Moment | None:
     """None unless the text is an ISO 8601 date that a working clock could have given."""
     try:
         time = datetime.fromisoformat(recorded_at if ISO_TIME.fullmatch(recorded_at) else "")
     except ValueError:
         return None
-    if not FIRST_DAY <= time.date() <= max(date.today(), RELEASE_DAY) + timedelta(DAYS_AHEAD):
+    if not FIRST_DAY <= time.date() <= LAST_DAY:
         return None
-    local = (time.replace(tzinfo=None) - _EPOCH).total_seconds()
-    if time.tzinfo:
-        return Moment(local, local, time.timestamp())
+    local = (time - datetime(1970, 1, 1, tzinfo=time.tzinfo)).total_seconds()
+    if (offset := time.utcoffset()) is not None:
+        return Moment(local, local, local - offset.total_seconds())
     # A spreadsheet writes a date without a time as midnight.
     return Moment(local, local + DAY_SECONDS - 0.001 if local % DAY_SECONDS == 0 else local, None)
 

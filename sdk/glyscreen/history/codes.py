@@ -12,12 +12,14 @@ CODE_DIGITS = 12
 GROUP_DIGITS = 4
 # Damm's table (2004), row by row. It catches every single wrong digit and every swap of neighbours.
 DAMM_TABLE = "0317598642709215486342068713591750983426612304597836742095815869720134894536201794386172052581436790"
+GROUPED = re.compile(r"\d{4}-\d{4}-\d{4}", re.ASCII)
+_DAMM_STEPS, _ZERO = tuple(map(int, DAMM_TABLE)), ord("0")
 
 
 def _damm(digits: str) -> int:
     state = 0
-    for digit in digits:
-        state = int(DAMM_TABLE[10 * state + int(digit)])
+    for digit in digits.encode():
+        state = _DAMM_STEPS[10 * state + digit - _ZERO]
     return state
 
 
@@ -37,10 +39,12 @@ def code_from(number: int) -> str:
 
 def read_code(text: str) -> str | None:
     """The standard spelling of a code typed in any digits and grouping, or None if it is not a valid code."""
+    if GROUPED.fullmatch(text):
+        return None if _damm(text.replace("-", "")) else text
     digits = re.sub(r"[\s-]", "", text)
-    if len(digits) != CODE_DIGITS or not digits.isdecimal() or _damm(digits) != 0:
+    if len(digits) != CODE_DIGITS or not digits.isdecimal():
         return None
-    return _grouped("".join(str(int(digit)) for digit in digits))
+    return read_code(_grouped(f"{int(digits):0{CODE_DIGITS}}"))
 
 
 def code_key(code: str) -> str:

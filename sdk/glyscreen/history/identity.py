@@ -19,6 +19,7 @@ Cells = Mapping[str, str]
 Group = list[int]
 
 PLACE = ("source_name", "village", "household")
+TELLING = ("sex", "age", "height_cm")  # the answers that tell two people apart
 SAME_HEIGHT_CM, SAME_AGE_YEARS = 5, 1
 GUESSED_AGE_YEARS = 5  # under a code of ours, since many ages are estimates
 MOST_SCREENINGS_A_DAY = 50  # any more under one code in one place make it a placeholder, such as 0
@@ -38,7 +39,7 @@ def differ(one: Cells, other: Cells, age_years: float = SAME_AGE_YEARS) -> bool:
     """Whether two records are unlikely to be of one person."""
     days = [day_of(record.get("recorded_at", "")) for record in (one, other)]
     years = abs(days[0] - days[1]) / 365 if all(days) else 0
-    for name, gap in {"sex": 0, "age": age_years + years, "height_cm": SAME_HEIGHT_CM}.items():
+    for name, gap in zip(TELLING, (0, age_years + years, SAME_HEIGHT_CM), strict=True):
         first, second = _usable(name, one.get(name, "")), _usable(name, other.get(name, ""))
         if first is not None and second is not None and abs(first - second) > gap:
             return True
@@ -76,7 +77,7 @@ class _Splitter:
         return tuple(map(max, zip(*map(place_of, self._counting(group)), strict=True)))
 
     def _fitting(self, group: Group, people: Sequence[Group]) -> list[Group]:
-        own = [record for record in self._counting(group) if not record.keys().isdisjoint(("age", "sex", "height_cm"))]
+        own = [record for record in self._counting(group) if not record.keys().isdisjoint(TELLING)]
         return [
             person
             for person in people

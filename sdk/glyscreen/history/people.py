@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from glyscreen.errors import GlyscreenError
 from glyscreen.history.identity import conflicts, split_people
 from glyscreen.history.order import Standing, arrange
-from glyscreen.history.records import MOST_RECORDS, VISITS, Record
+from glyscreen.history.plain import plain_rows
+from glyscreen.history.records import MOST_RECORDS, Record
 from glyscreen.history.table import Indices, RecordPage, Records, run_starts
 
 NOBODY = -1
@@ -70,16 +71,16 @@ class People:
     @classmethod
     def of(cls, page: RecordPage, identify: Identify = list, is_one_person: bool = False) -> Self:
         """`identify` gives ids to the records under one code, where they may lack them."""
-        records, sizes = page.records, np.diff(page.starts)
-        kinds = records.kinds()
-        is_lone = np.repeat(sizes == 1, sizes) & kinds.mapped(VISITS.__contains__, bool) & ~records.filled("follows")
-        lone = np.flatnonzero(is_lone)
+        records = page.records
+        plain, plain_firsts = plain_rows(page)
         standings = np.tile(Standing(), (len(records), 1))
-        standings[:, Standing._fields.index("unseen")] = kinds.mapped("follow_up".__eq__, bool)
-        shown_row = np.where(is_lone, np.arange(len(records)), NOBODY)
+        is_alone = np.repeat(np.diff(page.starts) == 1, np.diff(page.starts))
+        standings[:, Standing._fields.index("unseen")] = is_alone & records.kinds().mapped("follow_up".__eq__, bool)
+        shown_row = np.full(len(records), NOBODY)
+        shown_row[plain] = plain
         rows, firsts, shared, conflicting = [], [], {}, []
 
-        for start, run in page.runs(~is_lone):
+        for start, run in page.runs(shown_row == NOBODY):
             identified = identify(run)
             row_of = {record["record_id"]: row for row, record in enumerate(identified, start)}
             shown_by: dict[str, int] = {}
@@ -100,9 +101,9 @@ class People:
                     conflicting.append(label)
             shown_row[start : start + len(run)] = [shown_by.get(record["record_id"], NOBODY) for record in identified]
 
-        first_row = np.concatenate([lone, firsts]).astype(np.intp)
+        first_row = np.concatenate([plain_firsts, firsts]).astype(np.intp)
         order = np.argsort(first_row, kind="stable")
-        counting = np.concatenate([lone, rows]).astype(np.intp)[order]
+        counting = np.concatenate([plain, rows]).astype(np.intp)[order]
         visit_of = np.full(len(records) + 1, NOBODY)  # the last stands for NOBODY
         visit_of[counting] = np.arange(len(counting))
         starts = run_starts(first_row[order])

@@ -115,7 +115,10 @@ class Import:
                         yield as_row(record, code)
 
     def _code_for(self, record: Record) -> str:
-        by_content = self._codes(as_typed({name: text for name, text in record.items() if name != "replaces"}))
+        unedited = (
+            {name: text for name, text in record.items() if name != "replaces"} if "replaces" in record else record
+        )
+        by_content = self._codes(as_typed(unedited))
         if "record_id" not in record or by_content in self._held_codes or self._erasures.covers_code(by_content):
             return by_content
         return next(iter(self._codes_by_id.get(_row_id(record), ())), None) or _code_from(_row_id(record))
