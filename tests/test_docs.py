@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from glyscreen.model import load_model
+from glyscreen.history.state import reasons
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -35,5 +35,4 @@ def test_python_examples_run(name, capsys):
 
 def test_every_reason_is_in_the_table_of_rules():
     table = (ROOT / "docs/rules.md").read_text()
-    codes = [output.removeprefix("reason.") for output in load_model().program.outputs_under("reason")]
-    assert [code for code in codes if f"`{code}`" not in table] == []
+    assert [code for code in reasons() if f"`{code}`" not in table] == []

@@ -32,6 +32,12 @@ def test_nhanes_gives_the_known_figures_of_the_paper_scores(cli, shared_data):
     assert figures["missed_testing_as_many"]["ada"]["missed"]["ada"]["value"] == 42
 
 
+def test_those_who_refused_are_not_evaluated(cli, people, tmp_path):
+    consents = people.index % 4 > 0
+    people.assign(consent=consents.astype(int)).to_csv(tmp_path / "asked.csv", index=False)
+    assert json.loads(cli("evaluate", "asked.csv", "--json").stdout)["people"] == consents.sum()
+
+
 def test_a_file_without_blood_results_is_refused(cli, people, tmp_path):
     people.drop(columns="fasting_glucose_mmol").to_csv(tmp_path / "dry.csv", index=False)
     assert "usable blood result" in cli("evaluate", "dry.csv", status=2).stderr

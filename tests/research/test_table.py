@@ -156,3 +156,8 @@ def test_numbers_may_name_columns(tmp_path, header):
 def test_pima_has_five_columns_in_which_zero_is_missing(shared_data):
     table = read_labelled_table(shared_data / "pima.csv", "outcome")
     assert table.missing_codes == dict.fromkeys(("glucose", "blood_pressure", "skin_thickness", "insulin", "bmi"), (0,))
+
+
+def test_those_who_refused_are_not_learnt_from(table_of):
+    table = table_of({"Consent": ["yes", "Hapana", "", "agreed"] * (ROWS // 4)})
+    assert (len(table.labels), list(table.features)) == (ROWS * 3 // 4, ["x"])
