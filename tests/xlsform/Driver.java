@@ -5,16 +5,20 @@ import java.io.PrintStream;
 import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.javarosa.core.model.Constants;
 import org.javarosa.core.model.FormDef;
 import org.javarosa.core.model.FormIndex;
 import org.javarosa.core.model.SelectChoice;
 import org.javarosa.core.model.ValidateOutcome;
 import org.javarosa.core.model.data.DecimalData;
 import org.javarosa.core.model.data.IAnswerData;
+import org.javarosa.core.model.data.MultipleItemsData;
 import org.javarosa.core.model.data.SelectOneData;
+import org.javarosa.core.model.data.helper.Selection;
 import org.javarosa.core.model.instance.InstanceInitializationFactory;
 import org.javarosa.core.model.instance.TreeElement;
 import org.javarosa.core.services.PropertyManager;
@@ -149,10 +153,16 @@ public final class Driver {
             return null;
         }
         List<SelectChoice> choices = prompt.getSelectChoices();
+        List<String> values = Arrays.asList(text.split(" "));
+        List<Selection> chosen = new ArrayList<>();
         for (SelectChoice choice : choices == null ? new ArrayList<SelectChoice>() : choices) {
-            if (choice.getValue().equals(text)) {
-                return new SelectOneData(choice.selection());
+            if (values.contains(choice.getValue())) {
+                chosen.add(choice.selection());
             }
+        }
+        if (chosen.size() == values.size()) {
+            boolean takesSeveral = prompt.getControlType() == Constants.CONTROL_SELECT_MULTI;
+            return takesSeveral ? new MultipleItemsData(chosen) : new SelectOneData(chosen.get(0));
         }
         IAnswerData answer = XFormAnswerDataParser.getAnswerData(text, prompt.getDataType());
         if (answer == null || (choices != null && !choices.isEmpty())) {

@@ -15,8 +15,13 @@ import pytest
 from pyxform.validators.odk_validate import ODK_VALIDATE_PATH
 from pyxform.xls2xform import convert
 
+from glyscreen.history.records import COLUMNS
 from glyscreen.languages import load_language
+from glyscreen.result import Action
 from glyscreen_export.xlsform import xlsform
+from glyscreen_export.xlsform.joined import INPUTS
+
+DRAW = f"calc_in_{INPUTS.index('draw')}"
 
 
 class Prompt(NamedTuple):
@@ -101,6 +106,14 @@ class Phone:
         """The submission's values by name, without empty ones."""
         nodes = ElementTree.fromstring(self.send("submission")).iter()
         return {node.tag.rpartition("}")[2]: node.text for node in nodes if node.text}
+
+    def record(self):
+        """The part of the submission that a history keeps."""
+        return {name: text for name, text in self.saved().items() if name in COLUMNS}
+
+    def actions_shown(self):
+        headlines = "\n".join(prompt.label for prompt in self.prompts() if prompt.label.startswith("## "))
+        return {action for action in Action if load_language()(f"action.{action}") in headlines}
 
     def can_finish(self):
         return not self.send("validate")

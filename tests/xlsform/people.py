@@ -1,10 +1,16 @@
 """Answers for `Phone.work_through`, which says no to every other question."""
 
+from glyscreen.decision.fields import HABITS, HISTORY, SAFETY
+from glyscreen.history.records import CLINIC_OUTCOMES
+
+OTHER_TESTS = {"ogtt_2h_mmol": (4, 13), "ogtt_2h_mgdl": (70, 230), "hba1c_pct": (4.5, 9.5), "hba1c_mmolmol": (25, 80)}
+NO_TO_ALL = dict.fromkeys((*SAFETY, *HISTORY, *HABITS, "calc_strip_used", "calc_more_results"), "no")
 MEASURES = {"height_cm": 158, "weight_kg": 81, "waist_cm": 97, "sbp": 130, "dbp": 80, "pulse": 70}
 ADULT = {"consent": "yes", "age": 52, "sex": "female", **MEASURES}
 SCREENING = {**ADULT, "visit": "screening"}
 CODE = "2219-2208-7759"
-FOLLOW_UP = {**ADULT, "visit": "follow_up", "calc_card": CODE, "calc_strip_now": "yes"}
+FOLLOW_UP = {**ADULT, "visit": "follow_up", "calc_card": CODE}
+SENT = {"consent": "yes", "visit": "follow_up", "calc_card": CODE, "sent_to_clinic": "yes"}
 
 
 def reading(shown, unit="mmol", eaten="no"):
@@ -42,4 +48,14 @@ def random_visit(random):
         unit, mmol = random.choice(["mmol", "mgdl"]), round(random.lognormvariate(1.8, 0.35), 1)
         shown = random.choices([mmol if unit == "mmol" else round(mmol * 18), "hi", "lo"], [18, 1, 1])[0]
         answers |= reading(shown, unit, yes(0.3))
+    if random.random() < 0.25:
+        name, (low, high) = random.choice(list(OTHER_TESTS.items()))
+        answers |= {"calc_more_results": "yes", name: round(random.uniform(low, high), 1)}
     return answers
+
+
+def random_follow_up(random, code=CODE):
+    """With every question answered, even beside a finding."""
+    outcomes = random.sample(CLINIC_OUTCOMES, random.choice([0, 1, 1, 1, 2]))
+    clinic = {"sent_to_clinic": random.choice(["yes", "yes", "no", "unknown"]), "clinic_outcome": " ".join(outcomes)}
+    return NO_TO_ALL | random_visit(random) | clinic | {"visit": "follow_up", "calc_card": code}

@@ -1,14 +1,17 @@
 """The form's calculations against the SDK, on inputs that its questions would never let through as well."""
 
+from itertools import compress
+
 import numpy as np
 import pytest
 
 from glyscreen import Screener
 from glyscreen.decision.coding import UNKNOWN
+from glyscreen.history.step import step_program
+from glyscreen.interview.flow import flow_program
 from glyscreen.model.program.evaluate import evaluate
-from glyscreen.model.program.trace import Tracer
 from glyscreen_export.probes import RISK_TOLERANCE, THRESHOLD_OF, random_answers
-from glyscreen_export.xlsform.stages import replay
+from glyscreen_export.xlsform.stages import FoldingTracer
 from xlsform.javarosa import run_cases
 from xlsform.made_up import made_up_model
 
@@ -31,9 +34,23 @@ def test_the_form_decides_as_the_sdk_does():
 @pytest.mark.parametrize("count", [0, 2, 9, 20, 27])
 def test_a_stage_is_the_program_with_the_later_answers_unknown(model, count):
     program, answers = model.program, random_answers(model, 300)
-    tracer = Tracer(program.inputs)
-    stage = tracer.program(replay(program, tracer, program.inputs[:count]))
+    tracer = FoldingTracer(program.inputs)
+    stage = tracer.program(tracer.replay(program, tracer.inputs | dict.fromkeys(program.inputs[count:], UNKNOWN)))
     blanked = answers.copy()
     blanked[:, count:] = UNKNOWN
     assert stage.inputs_read() <= set(program.inputs[:count])
     np.testing.assert_allclose(evaluate(stage, answers, model.settings), evaluate(program, blanked, model.settings))
+
+
+@pytest.mark.parametrize("program", [step_program(), flow_program()], ids=["step", "flow"])
+@pytest.mark.parametrize("share_fixed", [0, 0.5, 0.9])
+def test_folding_constants_away_changes_no_output(program, share_fixed):
+    random = np.random.default_rng(0)
+    inputs = random.choice([UNKNOWN, 0, 0, 1, 1, 2, 7, 60, 150], (500, len(program.inputs)))
+    is_fixed = random.random(len(program.inputs)) < share_fixed
+    inputs[:, is_fixed] = inputs[0, is_fixed]
+    tracer = FoldingTracer(program.inputs)
+    constants = dict(compress(zip(program.inputs, inputs[0], strict=True), is_fixed))
+    folded = tracer.program(tracer.replay(program, tracer.inputs | constants))
+    assert len(folded.nodes) < len(program.nodes)
+    np.testing.assert_array_equal(evaluate(folded, inputs, {}), evaluate(program, inputs, {}))

@@ -48,6 +48,17 @@ def test_the_version_changes_only_with_the_form(model):
     assert sheet(io.BytesIO(first), "settings") != sheet(io.BytesIO(other), "settings")
 
 
+def test_each_answer_keeps_the_path_that_forms_in_the_field_give_it():
+    """A server exports the submissions of every version by the newest version's paths."""
+    pages = {1: "consent", 2: "danger_signs", 4: "clinic_outcome", 5: "age", 6: "symptoms", 8: "family_history"}
+    pages |= {9: "height_cm", 10: "sbp", 12: "calc_eaten", 14: "ketones"}
+    paths = {
+        bind.getAttribute("nodeset")
+        for bind in minidom.parseString(to_xform(load_model())).getElementsByTagName("bind")
+    }
+    assert paths >= {"/data/fasting_glucose_mmol", *(f"/data/page_{page}/{name}" for page, name in pages.items())}
+
+
 def test_a_refusal_names_the_cause_and_leaves_the_old_form(cli, tmp_path, model):
     replace(model, kind="research").save(tmp_path / "research.tflite")
     (tmp_path / "form.xlsx").write_text("old")

@@ -1,18 +1,19 @@
-"""The model's program as a form's calculations, and the expressions by which the form's pages read it."""
+"""The joined program as a form's calculations, and the expressions by which the form's pages read it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
+from glyscreen.decision.fields import FIELD
 from glyscreen.errors import ModelError
-from glyscreen.interview.questions import ASK
+from glyscreen.interview.questions import QUESTIONS, SECTIONS
 from glyscreen.model import Model
 from glyscreen.model.program.graph import Node, Program
 from glyscreen.model.program.network import Network
-from glyscreen.model.program.trace import Operand, Tracer, Value
+from glyscreen.model.program.trace import Value
 from glyscreen.result import Action
 from glyscreen_export.printer import Dialect, Listing, Step, number
+from glyscreen_export.xlsform.joined import INPUTS, JoinedProgram, filled_by
 from glyscreen_export.xlsform.rows import PREFIX, Row, calculate
-from glyscreen_export.xlsform.stages import replay
 from glyscreen_export.xlsform.xpath import FALSE, OPERATIONS, TRUE, ref
 
 URGENT = "urgent"
@@ -26,42 +27,48 @@ ACTIVATIONS = {
     "sigmoid": OPERATIONS["sigmoid"],
 }
 WEIGHT_DECIMALS = 9  # finer than the float32 in which weights are stored
-UNUSED_GUIDES = ("guide.healthy", "guide.low", "guide.high")
+UNUSED = ("guide.healthy", "guide.low", "guide.high", "guide.ask", "guide.flagged")
 
 
 class Logic:
-    """`logic[output]` is an output's expression. `order` has every field that the form can fill, as they are asked."""
+    """`logic[output]` is an output's expression once every question is answered."""
 
-    def __init__(self, model: Model, order: Sequence[str]) -> None:
-        self._model, self._order = model, list(order)
-        self._program = program = _with_conditions(model)
-        self._tracer = Tracer(program.inputs)
-        self._stages = [replay(program, self._tracer, order[:count]) for count in range(len(order) + 1)]
-        whole = replay(program, self._tracer, program.inputs)
-        wanted = {name: value for name, value in whole.items() if not name.startswith(UNUSED_GUIDES)}
-        wanted = {name: value for name, value in wanted.items() if name.removeprefix("problem.") in (name, *order)}
-        self._values = {_key(value): value for value in wanted.values()}
-        for stage in self._stages:
-            self._values |= {_key(stage[name]): stage[name] for name in (URGENT, *program.outputs_under(ASK))}
-        self._whole = whole
-        self._listing = self._print(self._values)
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self._program = _with_conditions(model)
+        joined = JoinedProgram(self._program)
+        self._tracer = joined.tracer
+        self._stages = [joined.stage(QUESTIONS[count:]) for count in range(len(QUESTIONS) + 1)]
+        self._whole = joined.whole()
+        self.questions = [name for name in QUESTIONS if self._can_hold(self._before(name)[f"ask.{name}"])]
+        """Those that this model can ask, in order."""
+        self.fields = [name for question in self.questions for name in filled_by(question) if name in FIELD]
+
+        unused = (*UNUSED, *(f"problem.{name}" for name in FIELD if name not in self.fields))
+        wanted = [value for name, value in self._whole.items() if not name.startswith(unused)]
+        wanted += [stage[URGENT] for stage in self._stages]
+        for section in SECTIONS.values():
+            for name in section:
+                wanted += [self._before(start)[f"ask.{name}"] for start in (section[0], name)]
+        self._listing = self._print({str(value.index): value for value in wanted})
 
     def __getitem__(self, output: str) -> str:
         return self._expression(self._whole[output])
 
-    def before(self, name: str, output: str) -> str:
-        """`URGENT` or a question's condition, from the answers that come before the field `name`."""
-        return self._expression(self._stages[self._order.index(name)][output])
+    def before(self, question: str, output: str) -> str:
+        """An output that steers the interview, from the answers that come before this question."""
+        return self._expression(self._before(question)[output])
 
-    def after(self, name: str, output: str) -> str:
-        return self._expression(self._stages[self._order.index(name) + 1][output])
+    def after(self, question: str, output: str) -> str:
+        return self._expression(self._after(question)[output])
 
     def codes(self, group: str) -> list[str]:
-        return [name.removeprefix(f"{group}.") for name in self._program.outputs_under(group)]
+        """Those that a result can have."""
+        possible = (name for name, value in self._whole.items() if self._can_hold(value))
+        return [name.removeprefix(f"{group}.") for name in possible if name.startswith(f"{group}.")]
 
-    def can_hold_after(self, name: str, output: str) -> bool:
-        value = self._stages[self._order.index(name) + 1][output]
-        return isinstance(value, Value) or bool(value)
+    def can_hold_after(self, question: str, output: str) -> bool:
+        return self._can_hold(self._after(question)[output])
 
     def urgent_reasons(self) -> list[str]:
         program = self._program
@@ -69,18 +76,18 @@ class Logic:
         for index in alternatives:
             if program.nodes[index].operation == "or":
                 alternatives.extend(program.nodes[index].operands)
-        return [code for code in self.codes("reason") if program.outputs[f"reason.{code}"] in alternatives]
+        return [code for code in self.codes("reason") if program.outputs.get(f"reason.{code}") in alternatives]
 
     def input(self, name: str) -> str:
-        """The calculation that must hold this field's answer in the program's coding."""
-        return f"{PREFIX}in_{self._program.inputs.index(name)}"
+        """The calculation that must hold this input of the joined program."""
+        return f"{PREFIX}in_{INPUTS.index(name)}"
 
     def misfit(self, name: str) -> str:
         """The program's own check of an answer against earlier ones, for a constraint.
 
         It is written out in full on `.`, because JavaRosa tests an answer before any calculation has seen it.
         """
-        listing = self._print({name: self._stages[self._order.index(name) + 1][f"problem.{name}"]})
+        listing = self._print({name: self._after(name)[f"problem.{name}"]})
         expression = listing.outputs[name]
         for step in reversed(listing.steps):
             expression = expression.replace(step.variable, step.expression)
@@ -93,17 +100,22 @@ class Logic:
             else:
                 yield calculate(_name(step), f"number({step.expression})" if step.is_truth else step.expression)
 
-    def _expression(self, value: Operand) -> str:
-        if isinstance(value, Value):
-            return self._listing.outputs[_key(value)]
-        return TRUE if value else FALSE
+    def _before(self, question: str) -> dict[str, Value]:
+        return self._stages[QUESTIONS.index(question)]
 
-    def _print(self, outputs: dict[str, Operand]) -> Listing:
+    def _after(self, question: str) -> dict[str, Value]:
+        return self._stages[QUESTIONS.index(question) + 1]
+
+    def _can_hold(self, value: Value) -> bool:
+        return self._tracer.constant(value) != 0
+
+    def _expression(self, value: Value) -> str:
+        if (constant := self._tracer.constant(value)) is None:
+            return self._listing.outputs[str(value.index)]
+        return TRUE if constant else FALSE
+
+    def _print(self, outputs: dict[str, Value]) -> Listing:
         return Listing(self._tracer.program(outputs), self._model.settings, DIALECT)
-
-
-def _key(value: Operand) -> str:
-    return str(value.index) if isinstance(value, Value) else "constant"
 
 
 def _name(step: Step) -> str:

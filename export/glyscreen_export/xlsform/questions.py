@@ -1,11 +1,38 @@
-"""A field as a question, and its answer in the program's coding."""
+"""One of the interview's questions as rows, and its answer in the program's coding."""
 
 from glyscreen.decision.coding import UNKNOWN, UNREADABLE, Field
+from glyscreen.decision.fields import FIELD
+from glyscreen.history.records import CLINIC_OUTCOMES
+from glyscreen.interview.questions import REPLIES
 from glyscreen_export.printer import number
-from glyscreen_export.xlsform.rows import Row, options, say, select
-from glyscreen_export.xlsform.xpath import answered, chose, first_match, ref
+from glyscreen_export.xlsform.joined import filled_by
+from glyscreen_export.xlsform.rows import PREFIX, Row, options, say, select
+from glyscreen_export.xlsform.xpath import answered, chose, first_match, ref, ticked
 
 WHOLE_UNITS = ("years", "mmHg", "/min")
+OUTCOME = "clinic_outcome"
+# A reply that is no column of a record is named so that no reader takes it for a blood result.
+_REPLY_NAMES = {
+    "has_reading": f"{PREFIX}strip_used",
+    "eaten": f"{PREFIX}eaten",
+    "has_other_tests": f"{PREFIX}more_results",
+}
+_ALWAYS_KNOWN = ("has_reading", "has_other_tests")
+
+
+def rows_of(question: str) -> list[Row]:
+    """A question in the meter's unit has a row for each unit."""
+    if question == OUTCOME:
+        return [Row("select_multiple", OUTCOME, say(f"record.{OUTCOME}"), choices=options(*CLINIC_OUTCOMES))]
+    if question in REPLIES:
+        choices = options("yes", "no") if question in _ALWAYS_KNOWN else options("yes", "no", "unknown")
+        return [select(_REPLY_NAMES.get(question, question), REPLIES[question], choices)]
+    fields = [FIELD[name] for name in filled_by(question)]
+    return [number_question(field) if _is_number(field.name) else _choice_question(field) for field in fields]
+
+
+def _is_number(name: str) -> bool:
+    return name in FIELD and FIELD[name].kind in ("number", "glucose")
 
 
 def number_question(field: Field) -> Row:
@@ -19,7 +46,7 @@ def number_question(field: Field) -> Row:
     )
 
 
-def choice_question(field: Field) -> Row:
+def _choice_question(field: Field) -> Row:
     return select(field.name, f"question.{field.name}", options(*(field.choices or ("yes", "no", "unknown"))))
 
 
@@ -28,10 +55,13 @@ def coded_number(name: str) -> str:
     return f"if({ref(name)} >= 0, {ref(name)}, {number(UNREADABLE)})"
 
 
-def coded(field: Field, relevant: str) -> str:
-    """Enketo also keeps the answer to a question that no longer applies, so `relevant` is tested here too."""
-    if field.kind == "number":
-        cases = [(answered(field.name), coded_number(field.name))]
+def coded(question: str, name: str, relevant: str) -> str:
+    """The input `name`. Enketo also keeps the answer to a question that no longer applies, so `relevant` is tested."""
+    if question == OUTCOME:
+        cases = [(ticked(OUTCOME, name.removeprefix("found.")), "1")]
+    elif _is_number(name):
+        cases = [(answered(name), coded_number(name))]
     else:
-        cases = [(chose(field.name, value), str(code)) for code, value in enumerate(field.choices or ("no", "yes"))]
+        values = FIELD[name].choices if name in FIELD and FIELD[name].choices else ("no", "yes")
+        cases = [(chose(_REPLY_NAMES.get(question, question), value), str(code)) for code, value in enumerate(values)]
     return first_match([(relevant, first_match(cases, number(UNKNOWN)))], number(UNKNOWN))

@@ -34,11 +34,11 @@ def listed(logic: Logic, heading: str, group: str, codes: Iterable[str], shown: 
         yield note(styled("• {}", say(f"{group}.{code}")), all_of(shown, condition))
 
 
-def alert(logic: Logic, last_field: str) -> Iterator[Row]:
-    """An urgent result, as far as the answers up to `last_field` can give one."""
+def alert(logic: Logic, last_question: str) -> Iterator[Row]:
+    """An urgent result, as far as the answers up to `last_question` can give one."""
 
     def possible(group: str, codes: Iterable[str]) -> list[str]:
-        return [code for code in codes if logic.can_hold_after(last_field, f"{group}.{code}")]
+        return [code for code in codes if logic.can_hold_after(last_question, f"{group}.{code}")]
 
     yield from listed(logic, "first", "first", possible("first", logic.codes("first")))
     yield note(action_label(Action.URGENT))
@@ -46,15 +46,13 @@ def alert(logic: Logic, last_field: str) -> Iterator[Row]:
     yield note(styled("**{}**\n\n{}", say("advice.go_now"), say("form.finish_early")))
 
 
-def decision(logic: Logic, model: Model, findings_shown: str, shown: str) -> Iterator[Row]:
-    """First steps, reasons and advice hold whatever is missing. The action and the risk appear only if `shown`."""
-    reasons = logic.codes("reason")
-    yield from listed(logic, "first", "first", logic.codes("first"), findings_shown)
+def decision(logic: Logic, model: Model, shown: str) -> Iterator[Row]:
+    yield from listed(logic, "first", "first", logic.codes("first"), shown)
     for action in Action:
         yield note(action_label(action), all_of(shown, action_is(logic, action)))
-    yield from listed(logic, "why", "reason", reasons, findings_shown)
+    yield from listed(logic, "why", "reason", logic.codes("reason"), shown)
     yield note(say("no_reason"), all_of(shown, action_is(logic, Action.ROUTINE)))
-    yield from listed(logic, "advice", "advice", logic.codes("advice"), findings_shown)
+    yield from listed(logic, "advice", "advice", logic.codes("advice"), shown)
     percent = styled(f" (${{{{{PERCENT}}}}}%)" if model.settings["locally_calibrated"] else "")
     for code, band in enumerate(Band):
         label = styled("{}: **{}**{}", say("heading.risk"), say(f"band.{band}"), percent)
@@ -64,11 +62,12 @@ def decision(logic: Logic, model: Model, findings_shown: str, shown: str) -> Ite
 def saved(logic: Logic, model: Model, shown: str) -> Iterator[Row]:
     """Empty unless the worker was shown a result."""
     risk = logic["risk"]
-    reasons = ", ".join(only_if(logic[f"reason.{code}"], f"'{code} '") for code in logic.codes("reason"))
     yield calculate("seen_action", only_if(shown, first_match((action_is(logic, a), f"'{a}'") for a in Action)))
     yield calculate("seen_risk", only_if(all_of(shown, negated(f"{risk} < 0")), decimals(risk, RISK_DECIMALS)))
     yield calculate("seen_test_due", only_if(shown, f"if({logic['test_due']}, 'yes', 'no')"))
-    yield calculate("seen_reasons", only_if(shown, f"normalize-space(concat({reasons}))"))
+    for column, group in {"seen_reasons": "reason", "seen_earlier": "earlier"}.items():
+        codes = ", ".join(only_if(logic[f"{group}.{code}"], f"'{code} '") for code in logic.codes(group))
+        yield calculate(column, only_if(shown, f"normalize-space(concat({codes}))"))
     yield calculate("seen_model", f"'{version(model)}'")
     if model.settings["locally_calibrated"]:
         yield calculate(PERCENT, only_if(f"{ref('seen_risk')} != ''", decimals(f"{risk} * 100", 1)))

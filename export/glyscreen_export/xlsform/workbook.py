@@ -65,11 +65,12 @@ def _survey(rows: Sequence[Row], languages: Sequence[Language]) -> Iterator[Cell
         if not name and row.type in UNNAMED:
             seen[row.type] += 1
             name = f"{UNNAMED[row.type]}_{seen[row.type]}"
+        refusal = row.label if row.type == "note" else say("check.required")
         texts = {
             "label": row.label,
             "hint": row.hint,
             "constraint_message": row.constraint_message,
-            "required_message": None if row.required == FALSE else say("check.required"),
+            "required_message": None if row.required == FALSE else refusal,
         }
         yield {
             "type": f"{row.type} {_list_name(row)}".strip(),

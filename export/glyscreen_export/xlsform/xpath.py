@@ -30,6 +30,10 @@ def chose(name: str, value: str) -> str:
     return f"{ref(name)} = '{value}'"
 
 
+def ticked(name: str, value: str) -> str:
+    return f"selected({ref(name)}, '{value}')"
+
+
 def answered(name: str) -> str:
     return f"string({ref(name)}) != ''"
 
