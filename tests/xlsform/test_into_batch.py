@@ -1,4 +1,4 @@
-"""Real submissions, laid out as ODK Central and KoboToolbox export them, go into batch with no mapping."""
+"""Real submissions, laid out as ODK Central and KoboToolbox export them, are read with no mapping."""
 
 import csv
 import io
@@ -12,15 +12,20 @@ from glyscreen.languages import bundled_codes, load_languages
 from glyscreen.model import load_model
 from glyscreen_export.xlsform import xlsform
 from xlsform.javarosa import open_form, to_xform
-from xlsform.people import FOLLOW_UP, SCREENING, random_visit, reading
+from xlsform.people import FOLLOW_UP, SCREENING, SENT, random_follow_up, random_visit, reading
+
+LAYOUTS = [(",", None, "-"), (";", None, "/"), (";", "en", "/"), *((";", code, "") for code in bundled_codes())]
+# Forms in the field ask these too.
+RETIRED = ("form.tested_before", "glucose.test_now")
 
 
 @pytest.fixture(scope="module")
 def submissions():
-    """Each as its values by (group, name). The last is a follow-up of the one before it."""
+    """Each as its values by name. The last two follow up the two before them."""
     seeded, saved = random.Random(1), []
-    visits = [random_visit(seeded) for _ in range(10)]
-    visits += [SCREENING | reading("hi", "mgdl"), SCREENING | {"family_history": "unknown"}]
+    visits = [*(random_visit(seeded) for _ in range(10)), random_follow_up(seeded), SCREENING | reading("hi", "mgdl")]
+    visits += [SCREENING | {"calc_more_results": "yes", "hba1c_pct": 7, "ogtt_2h_mgdl": 210, "sbp": 165}]
+    visits += [SCREENING | {"family_history": "unknown"}]
     with open_form(to_xform(load_model())) as phone:
 
         def submit(answers):
@@ -30,6 +35,7 @@ def submissions():
             return code
 
         codes = [submit(visit) for visit in visits]
+        submit(SENT | {"clinic_outcome": "diabetes hypertension", "calc_card": codes[-2]})
         submit(FOLLOW_UP | reading(7.4) | {"calc_card": codes[-1]})
     return saved
 
@@ -42,35 +48,68 @@ def sheets():
 
 
 def exported(sheets, submissions, language, joiner):
-    """A column for every question, note and calculation. With a language, labels stand for names and values."""
+    """A column for every question, note and calculation. With a language, labels stand for names and values.
+
+    With labels, each choice of a multiple choice also has a column of its own.
+    """
 
     def label(row):
         labels = (text for column, text in row.items() if column.startswith("label") and f"({language})" in column)
         return next(labels, None) or row["name"]
 
-    choices = {(row["list_name"], row["name"]): label(row) for row in sheets["choices"]}
     group, columns = "", []
     for row in sheets["survey"]:
         if row["type"].endswith("_group"):
             group = label(row) + joiner if joiner and row["name"] else ""
-        else:
-            values = (submission.get(row["name"], "") for submission in submissions)
-            list_name = row["type"].removeprefix("select_one ")
-            columns.append([group + label(row), *(choices.get((list_name, value), value) for value in values)])
-    return zip(*columns, strict=True)
+            continue
+        kind, _, list_name = row["type"].partition(" ")
+        choices = {choice["name"]: label(choice) for choice in sheets["choices"] if choice["list_name"] == list_name}
+        values = [submission.get(row["name"], "") for submission in submissions]
+        cells = [" ".join(map(choices.get, value.split())) for value in values] if choices else values
+        columns.append([group + label(row), *cells])
+        for choice, text in choices.items() if kind == "select_multiple" and language else ():
+            ticks = (value and int(choice in value.split()) for value in values)
+            columns.append([f"{group}{label(row)}/{text}", *ticks])
+    return list(zip(*columns, strict=True))
 
 
-@pytest.mark.parametrize(
-    ("delimiter", "language", "joiner"),
-    [(",", None, "-"), (";", None, "/"), (";", "en", "/"), *((";", code, "") for code in bundled_codes())],
-)
+def write(path, rows, delimiter):
+    with open(path, "w", encoding="utf-8", newline="") as file:
+        csv.writer(file, delimiter=delimiter).writerows(rows)
+
+
+def batch(cli):
+    done = cli("batch", "export.csv")
+    delimiter = done.stdout[done.stdout.rindex("test_due") - 1]
+    return list(csv.DictReader(io.StringIO(done.stdout), delimiter=delimiter)), done.stderr
+
+
+@pytest.mark.parametrize(("delimiter", "language", "joiner"), LAYOUTS)
 def test_batch_repeats_what_the_worker_saw(cli, tmp_path, sheets, submissions, delimiter, language, joiner):
-    with open(tmp_path / "export.csv", "w", encoding="utf-8", newline="") as file:
-        csv.writer(file, delimiter=delimiter).writerows(exported(sheets, submissions, language, joiner))
-    output = cli("batch", "export.csv").stdout
-    rows = list(csv.DictReader(io.StringIO(output), delimiter=output[output.rindex("test_due") - 1]))
+    write(tmp_path / "export.csv", exported(sheets, submissions, language, joiner), delimiter)
+    rows, notes = batch(cli)
     assert len(rows) == len(submissions) and not any(row["problems"] for row in rows)
+    assert "is not used" not in notes
     for row in rows[:-2]:
         assert (row["action"], row["reasons"]) == (row["seen_action"], row["seen_reasons"])
         assert float(row["risk"] or -1) == pytest.approx(float(row["seen_risk"] or -1), abs=1e-5)
-    assert rows[-1]["action"] == "refer"
+    assert [row["action"] for row in rows[-2:]] == ["not_screened", "refer"]
+
+
+@pytest.mark.parametrize(("delimiter", "language", "joiner"), LAYOUTS[:3])
+def test_the_register_joins_each_follow_up_to_its_screening(
+    cli, tmp_path, sheets, submissions, delimiter, language, joiner
+):
+    write(tmp_path / "export.csv", exported(sheets, submissions[-4:], language, joiner), delimiter)
+    cli("register", "import", "export.csv")
+    due = cli("register", "due").stdout
+    assert [submission["participant_code"] in due for submission in submissions[-2:]] == [False, True]
+
+
+@pytest.mark.parametrize("language", load_languages(), ids=bundled_codes())
+def test_the_questions_that_only_forms_in_the_field_ask_are_passed_over(cli, tmp_path, sheets, submissions, language):
+    header, *rows = exported(sheets, submissions, language.code, "")
+    labels = [language.texts[key] for key in RETIRED]
+    write(tmp_path / "export.csv", [[*labels, *header], *(["yes", "no", *row] for row in rows)], ";")
+    rows, notes = batch(cli)
+    assert len(rows) == len(submissions) and not any(label in notes for label in labels)

@@ -4,6 +4,7 @@ import re
 from functools import cache
 
 from glyscreen.columns.spellings import endings, key
+from glyscreen.history.records import CLINIC_OUTCOMES
 
 # The form's calculations, and its notes, which are in Markdown.
 _WORKING = re.compile(r"(?:^|[/.-])calc_|(?:^|/)[•#*]")
@@ -29,9 +30,20 @@ def name_labelled(header: str) -> str | None:
     return next((names[key(ending)] for ending in endings(header) if key(ending) in names), None)
 
 
+def is_split_outcome(header: str) -> bool:
+    """Whether this is one of the 0 / 1 columns that a server makes of each choice of `clinic_outcome`."""
+    question, _, choice = header.rpartition("/")
+    if choice in CLINIC_OUTCOMES and "clinicoutcome" in map(key, endings(question)):
+        return True
+    return bool(question) and name_labelled(question) == "clinic_outcome" and choice_labelled(choice) in CLINIC_OUTCOMES
+
+
 def is_working_column(header: str) -> bool:
-    """Whether this is one of the form's own steps, such as the meter's display, from which it fills the fields."""
-    if _WORKING.search(header):
+    """Whether this is one of the form's own steps, such as the meter's display, from which it fills the fields.
+
+    The catalogues keep `form.tested_before` and `glucose.test_now` for this: forms in the field still ask them.
+    """
+    if _WORKING.search(header) or is_split_outcome(header):
         return True
     label = re.sub("mmol/L|mg/dL", "{unit}", header).rpartition("/")[2]
     return " " in label and key(label) in _names_by_label("form", "glucose")
