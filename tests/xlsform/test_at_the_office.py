@@ -16,6 +16,8 @@ from xlsform.people import FOLLOW_UP, NO_TO_ALL, SCREENING, SENT, random_follow_
 SCREENED_ON = date(2026, 3, 2)
 RETEST = NO_TO_ALL | FOLLOW_UP
 HEAVY = {"age": 66, "weight_kg": 105, "waist_cm": 125, "family_history": "yes"}
+YOUNG = {"age": 22, "sex": "male"}
+YOUNG_AND_HEAVY = YOUNG | {"weight_kg": 125, "waist_cm": 135}
 
 
 @pytest.fixture(scope="module")
@@ -54,6 +56,9 @@ def submit(screener):
         (reading(7.4) | {"sbp": 165}, SENT | {"clinic_outcome": "diabetes hypertension"}, None),
         (reading(7.4), RETEST | SENT | {"clinic_outcome": "diabetes", "in_diabetes_care": "yes"} | reading(8), None),
         (reading(7.4), RETEST | SENT | {"clinic_outcome": "diabetes"} | reading(25), "clinic_today"),
+        (reading(7.4) | {"pregnant": "yes", "age": 30}, SENT | {"clinic_outcome": "diabetes"}, None),
+        ({"danger_signs": "yes", "age": "", "sex": ""}, SENT | {"clinic_outcome": "other"}, None),
+        (YOUNG_AND_HEAVY, without(RETEST, *BODY) | YOUNG | reading(6.8, eaten="yes"), "test"),
         (reading(4.6) | {"sbp": 145}, RETEST | reading(4.6), "rescreen"),
         (reading(4.6) | {"sbp": 145}, RETEST | reading(4.6) | {"sbp": 145}, "clinic"),
     ],

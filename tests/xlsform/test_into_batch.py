@@ -50,7 +50,7 @@ def sheets():
 def exported(sheets, submissions, language, joiner):
     """A column for every question, note and calculation. With a language, labels stand for names and values.
 
-    With labels, each choice of a multiple choice also has a column of its own.
+    Each choice of a multiple choice also has a column of its own.
     """
 
     def label(row):
@@ -67,7 +67,7 @@ def exported(sheets, submissions, language, joiner):
         values = [submission.get(row["name"], "") for submission in submissions]
         cells = [" ".join(map(choices.get, value.split())) for value in values] if choices else values
         columns.append([group + label(row), *cells])
-        for choice, text in choices.items() if kind == "select_multiple" and language else ():
+        for choice, text in choices.items() if kind == "select_multiple" else ():
             ticks = (value and int(choice in value.split()) for value in values)
             columns.append([f"{group}{label(row)}/{text}", *ticks])
     return list(zip(*columns, strict=True))
@@ -113,3 +113,10 @@ def test_the_questions_that_only_forms_in_the_field_ask_are_passed_over(cli, tmp
     write(tmp_path / "export.csv", [[*labels, *header], *(["yes", "no", *row] for row in rows)], ";")
     rows, notes = batch(cli)
     assert len(rows) == len(submissions) and not any(label in notes for label in labels)
+
+
+def test_choices_without_their_own_question_stop_the_reading(cli, tmp_path, sheets, submissions):
+    columns = zip(*exported(sheets, submissions, None, ""), strict=True)
+    kept = [column for column in columns if column[0] != "clinic_outcome"]
+    write(tmp_path / "export.csv", zip(*kept, strict=True), ",")
+    assert "one choice of clinic_outcome" in cli("batch", "export.csv", status=2).stderr

@@ -16,7 +16,7 @@ from glyscreen.history.step import step_program
 from glyscreen.interview.flow import GUIDE_INPUTS, flow_program
 from glyscreen.interview.questions import GLUCOSE_UNITS, IN_METER_UNIT, REPLIES, reading_field
 from glyscreen.model.program.graph import Program
-from glyscreen.model.program.trace import Operand, Value, any_of, named, select
+from glyscreen.model.program.trace import Operand, Value, named, select
 from glyscreen_export.xlsform.stages import FoldingTracer
 
 FOUND = tuple(f"found.{finding}" for finding in FINDINGS)
@@ -57,7 +57,7 @@ class JoinedProgram:
         given = _step_inputs(self.tracer.inputs, self.tracer.value(1)) | reasons
         # No result is shown without an answer. Knowing that, the step shares most of its work with the model.
         visit = Visit({name: self.tracer.value(value) for name, value in given.items()})
-        self.tracer.assume(any_of(visit.given.values()))
+        self.tracer.assume(visit.is_measured)
         stepped = self.tracer.replay(self._shown, given)
         shown = {
             name: select(is_follow_up, value, own.get(name, 0))

@@ -6,7 +6,7 @@ from functools import partial
 
 from glyscreen.columns import vocabulary
 from glyscreen.columns.cells import FACTORS, UNIT_IN_CELL, is_yes, pressure_part, split_unit, usable_value
-from glyscreen.columns.labels import is_working_column, name_labelled
+from glyscreen.columns.labels import is_split_outcome, is_working_column, name_labelled
 from glyscreen.columns.options import GLUCOSE_UNITS
 from glyscreen.columns.plan import Conditions, Plan, Recipe, combined, one_answer, routed
 from glyscreen.columns.spellings import Meaning, endings, key, keys, meaning_of, own_meaning, unit_named
@@ -20,6 +20,8 @@ _GLUCOSE_FIELD_UNIT = {"mmol": "mmol", "mgdl": "mgdl", "gl": "mgdl"}
 
 
 def header_meaning(header: str) -> Meaning | None:
+    if is_split_outcome(header):
+        return None
     labelled = None if (meaning := meaning_of(header)) else name_labelled(header)
     return own_meaning(labelled) if labelled else meaning
 
@@ -207,6 +209,9 @@ def add_by_headers(plan: Plan, glucose_unit: str | None) -> None:
     recogniser = _Recogniser(plan, glucose_unit)
     for name in (*RECORD_COLUMNS, "bmi", *(name for name in FIELD if FIELD[name].kind == "yes_no")):
         recogniser.add(name, recogniser.plain(name))
+    split = [position for position in plan.free_columns() if is_split_outcome(plan.table.header[position])]
+    if split and plan.wants("clinic_outcome"):
+        recogniser.refuse(split[0], "is one choice of clinic_outcome. Export again with all choices in one column.")
     recogniser.age()
     recogniser.sex()
     for name in ("sbp", "dbp", "pulse"):

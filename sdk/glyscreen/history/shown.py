@@ -58,14 +58,13 @@ def shown(
         name: holds | (chosen["invalid"] & state[f"unusable.{name}"]) if f"unusable.{name}" in state else holds
         for name, holds in person.problems.items()
     }
-    is_measured = visit.screening | any_of(visit.given.values())
     test_due = (is_first & test_due) | (~is_first & is_open["test"])
     return {
         "action": action,
         "test_due": test_due,
         **named("reason", reason),
         **named("earlier", earlier),
-        **named("problem", {name: holds & (is_measured | chosen["invalid"]) for name, holds in problems.items()}),
+        **named("problem", {name: it & (visit.is_measured | chosen["invalid"]) for name, it in problems.items()}),
         **named("first", rules.first_steps(person, today, chosen)),
         **named("advice", rules.advice(reason, chosen, test_due)),
     }

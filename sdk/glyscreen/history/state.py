@@ -12,7 +12,7 @@ from glyscreen.history.clock import UNDATED
 from glyscreen.history.needs import NEEDS
 from glyscreen.history.order import Standing
 from glyscreen.history.records import FINDINGS
-from glyscreen.model.program.trace import Tracer, Value
+from glyscreen.model.program.trace import Tracer, Value, any_of
 
 State = dict[str, Value]
 
@@ -118,6 +118,9 @@ class Visit:
         self.screening, self.audit_selected, self.sent_to_clinic, self.seen_test_due = (
             inputs[name] >= 1 for name in ("screening", "audit_selected", "sent_to_clinic", "seen_test_due")
         )
+        # Every follow-up is asked for danger signs, so a no to them alone leaves a finding with nothing to decide on.
+        told = self.given | {"danger_signs": self.given["danger_signs"] & ~self.answers["danger_signs"].equals(0)}
+        self.is_measured = self.screening | any_of(told.values())
         self.later, self.closes, self.same_visit, self.unseen, self.stale = (
             inputs[f"standing.{name}"] >= 1 for name in Standing._fields
         )

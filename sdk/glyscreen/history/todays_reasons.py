@@ -36,8 +36,7 @@ def _seen(state: State, visit: Visit) -> dict[str, Value]:
 def _decided(state: State, visit: Visit, person: Person, blood: Blood) -> dict[str, Value]:
     """A referral that the worker saw stands. So does the verdict of their model, which may be an adapted one."""
     seen = _seen(state, visit)
-    is_screened = visit.screening | any_of(visit.given.values())
-    decided = {code: holds & is_screened for code, holds in visit.decided.items()}
+    decided = {code: holds & visit.is_measured for code, holds in visit.decided.items()}
 
     has_fasting = person.risk_applies & blood.has("fasting_glucose")
     at_any_risk = rules.reasons_by_action(person, blood, rules.Flags(person.risk_applies, has_fasting, has_fasting))
@@ -46,7 +45,8 @@ def _decided(state: State, visit: Visit, person: Person, blood: Blood) -> dict[s
         ~seen[code] | possible[code] if code in BY_RISK else (holds & seen[code]) | ~(holds | seen[code])
         for code, holds in decided.items()
     )
-    theirs_stands = (visit.seen_action >= 0) & ~visit.stale & same_facts
+    # A device that lacked the earlier records worked out its risks without the answers that they carry.
+    theirs_stands = (visit.seen_action >= 0) & ~visit.stale & ~seen["history_unseen"] & same_facts
     for code in BY_RISK:
         decided[code] = (decided[code] & ~theirs_stands) | (seen[code] & possible[code])
 
