@@ -125,11 +125,11 @@ def test_exports_of_our_form_need_no_map(form, read, batch, screener, code, join
     second = who | {"visit": "follow_up", "clinic_outcome": "no_diabetes", "fasting_glucose_mmol": "7.4"}
     text = export_of(form, [first, second | {"calc_number_0": "7.4", "calc_scale": "mmol"}], code, joiner)
 
-    (person,) = read(text)
-    expected = second | first
-    assert person.keys() == expected.keys()
-    assert {name: person[name] for name in person if name not in FIELD}.items() <= expected.items()
-    assert screener.encode([person]).tolist() == screener.encode([expected]).tolist()
+    for record, expected in zip(read(text), (first, second), strict=True):
+        record = {"visit": "screening"} | record
+        assert record.keys() == expected.keys()
+        assert {name: record[name] for name in record if name not in FIELD}.items() <= expected.items()
+        assert screener.encode([record]).tolist() == screener.encode([expected]).tolist()
     notes = []
     rows = batch(text, notes)
     assert [(row["action"], row["differs_from_seen"]) for row in rows] == [("test", "no"), ("refer", "")]

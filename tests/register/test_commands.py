@@ -150,6 +150,14 @@ def test_a_new_screening_meets_the_need_for_one_and_a_follow_up_does_not(cli):
     assert needs(cli, "due") == []
 
 
+def test_a_withdrawal_of_nothing_is_named(cli, table):
+    file = table(
+        {"participant_code": "A", "age": "50", "sex": "f"},
+        {"participant_code": "A", "visit": "withdrawn", "replaces": "9"},
+    )
+    assert "not here yet, for A" in cli("register", "import", file).stderr
+
+
 def test_the_listed_histories_in_the_register_and_in_batch(cli):
     cli("register", "import", CASES_FILE)
     listed = {row["participant_code"]: (row["need"], row["due_by"]) for row in rows(cli("register", "list").stdout)}

@@ -80,6 +80,7 @@ class Import:
         self._held_codes = register.codes() if has_ids else set()
         self._unasked = self._undated = 0
         self._remarks = Remarks()
+        self._dangling: list[str] = []
         self._strange = {
             repr(text) for text in records["clinic_outcome"].texts if not set(text.split()).issubset(CLINIC_OUTCOMES)
         }
@@ -102,6 +103,7 @@ class Import:
             records, code = identified(run), fold(run[0]["participant_code"])
             people = people_under_code(records) if len(records) > 1 else {code: records}
             self._remarks.add_shared(people if len(people) > 1 else ())
+            self._check_replaced(records, code)
             row_of = {record["record_id"]: row for row, record in enumerate(records, start)}
             for person in people.values():
                 screenings = [record for record in person if kind(record) == "screening"]
@@ -113,6 +115,14 @@ class Import:
                 for record in person:
                     if not self._has_moved(record, code):
                         yield as_row(record, code)
+
+    def _check_replaced(self, records: list[Record], code: str) -> None:
+        """A server's edit replaces versions that may never have been exported. Any other names a record."""
+        own = (record for record in records if "replaces" in record and VERSION_MARK not in record["record_id"])
+        if replaced := {name for record in own for name in record["replaces"].split()}:
+            replaced -= {record["record_id"] for record in records}
+            if replaced and replaced - {record["record_id"] for record in self._register.records(code)}:
+                self._dangling.append(records[0]["participant_code"])
 
     def _code_for(self, record: Record) -> str:
         unedited = (
@@ -164,6 +174,11 @@ class Import:
             yield f"{self._unasked:,} screening(s) do not say whether the person consented, and are saved as such."
         if self._undated:
             yield f"{self._undated:,} screening(s) have no date, so whatever they need is due now, a new screening too."
+        if self._dangling:
+            yield (
+                f"A correction or withdrawal names a record that is not here yet, for {listed(self._dangling)}. "
+                "Check the columns record_id and replaces."
+            )
         if self._strange:
             choices = ", ".join(CLINIC_OUTCOMES)
             yield f"The outcome {listed(sorted(self._strange))} settles no referral. Outcomes are: {choices}."
