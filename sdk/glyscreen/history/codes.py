@@ -24,7 +24,7 @@ def _damm(digits: str) -> int:
 
 
 def _grouped(digits: str) -> str:
-    return "-".join(digits[start : start + GROUP_DIGITS] for start in range(0, CODE_DIGITS, GROUP_DIGITS))
+    return f"{digits[:GROUP_DIGITS]}-{digits[GROUP_DIGITS:-GROUP_DIGITS]}-{digits[-GROUP_DIGITS:]}"
 
 
 def new_code() -> str:
@@ -49,4 +49,4 @@ def read_code(text: str) -> str | None:
 
 def code_key(code: str) -> str:
     """What two spellings of one participant code have in common. Any code but ours is a survey's own."""
-    return read_code(code) or fold(code)
+    return code if GROUPED.fullmatch(code) else read_code(code) or fold(code)

@@ -4,7 +4,7 @@ import hashlib
 import math
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from functools import lru_cache
 
 from glyscreen.columns.cells import encoder
@@ -36,15 +36,15 @@ def _meaning(name: str, text: str) -> str:
     return f"{name}={text!a};" if name in _DETAILS else ""
 
 
-def content_id(record: Cells) -> str:
+def content_id(record: Cells, without: Container[str] = ()) -> str:
     """The result is left out: scoring a file with another model does not make new records of it."""
-    meanings = sorted(map(_meaning, record, record.values()))
+    meanings = sorted([_meaning(name, text) for name, text in record.items() if name not in without])
     return f"v{hashlib.sha256(''.join(meanings).encode()).hexdigest()[:16]}"
 
 
 def version_of(record: Cells) -> str:
     """What two copies of one record have in common, whatever they are linked to and whichever model scored them."""
-    return content_id({name: text for name, text in record.items() if name not in _NOT_CONTENT})
+    return content_id(record, _NOT_CONTENT)
 
 
 def is_random(record_id: str) -> bool:

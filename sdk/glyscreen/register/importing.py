@@ -43,7 +43,7 @@ class Codes:
     def __call__(self, record: Record) -> str:
         measures, source_id = len(MEASURES.intersection(record)), record.get("source_id", "")
         if source_id and (measures >= TELLING_WITH_ID or len(source_id) >= LONG_ID):
-            seed = content_id({name: text for name, text in record.items() if name not in FILLED_IN_LATER})
+            seed = content_id(record, FILLED_IN_LATER)
         elif measures >= TELLING_MEASURES or len(record.get("recorded_at", "")) > DATE_LENGTH:
             seed = content_id(record)
         else:

@@ -26,6 +26,7 @@ STORED = (
 )
 ERASURES = ""  # the code that erasures are kept under
 _POSITION = {name: position for position, name in enumerate(STORED)}
+_BLANKS = ("",) * len(STORED)
 _line = csv.writer(SimpleNamespace(write=str)).writerow
 
 
@@ -42,7 +43,9 @@ def as_row(record: Record, code: str | None = None) -> StoredRow:
     """`code` saves working out the code's key again."""
     if code is None:
         code = ERASURES if record.get("visit") == "erased" else code_key(record["participant_code"])
-    cells = _line(map(record.get, STORED)).removesuffix("\r\n")
+    cells = ",".join(texts := list(map(record.get, STORED, _BLANKS)))
+    if cells.count(",") >= len(STORED) or '"' in cells or not cells.isprintable():  # joining is five times as fast
+        cells = _line(texts).removesuffix("\r\n")
     return StoredRow(code, record["record_id"], cells, zlib.crc32(f"{code}{record['record_id']}{cells}".encode()))
 
 

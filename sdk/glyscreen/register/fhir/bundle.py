@@ -41,11 +41,7 @@ def _deletion(url: str) -> str:
 def _resource_key(visit: Record) -> str:
     """Format 1 knew the app's and ODK's visits by their content, and servers may hold them under that."""
     is_renamed = visit["record_id"].startswith(("w", "uuid:")) and "replaces" not in visit
-    return (
-        content_id({name: text for name, text in visit.items() if name != "follows"})
-        if is_renamed
-        else visit["record_id"]
-    )
+    return content_id(visit, ["follows"]) if is_renamed else visit["record_id"]
 
 
 def _visit_entries(visit: Record, key: str, problems: Collection[str], subject: str) -> Iterator[str]:
