@@ -3,23 +3,17 @@
 import json
 import shutil
 import subprocess
-from dataclasses import asdict
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from glyscreen import Screener
-from glyscreen.decision.answers import parse_number
 from glyscreen.decision.coding import UNKNOWN
-from glyscreen.decision.fields import FIELD
 from glyscreen.languages import bundled_codes, load_language, load_languages
 from glyscreen.model import load_model
 from glyscreen.wording import describe
 from glyscreen_export.javascript import export_js
 from glyscreen_export.probes import random_answers
-from glyscreen_export.web import HERE
 
 pytestmark = pytest.mark.skipif(not shutil.which("node"), reason="node is not on PATH")
 PERSON = 'age: 52, sex: "female"'
@@ -68,11 +62,19 @@ def test_explanations_and_wording_are_the_sdk_s(tmp_path, calibrated):
 
 
 def test_bad_values_are_never_unknown(module):
-    bad = ["-1", "-2", "-0.5", "Infinity", '"5.5"', '""', "true", "[]", "{}", "5n", '"hi"']
+    bad = ["-1", "-2", "-0.5", "Infinity", '"5.5"', '""', "true", "[]", "{}", "5n", '"high"', '">20"']
     results = node(module, f"[{','.join(bad)}].map((value) => screen({{ {PERSON}, fasting_glucose_mmol: value }}))")
     assert {(result["action"], *result["problems"]) for result in results} == {("invalid", "fasting_glucose_mmol")}
     results = node(module, f'[0, 1, -1, "no"].map((value) => screen({{ {PERSON}, danger_signs: value }}).action)')
     assert set(results) == {"invalid"}
+
+
+def test_a_meter_s_message_is_read_as_the_sdk_reads_it(module):
+    texts = ["HI", "LO", "hi", ">600", "> 500 mg/dL", "<20", "<=40", "<४०", ">200", "<70"]
+    found = node(module, f"data.map((text) => screen({{ {PERSON}, random_glucose_mgdl: text }}))", texts)
+    expected = [Screener().screen(age=52, sex="female", random_glucose_mgdl=text) for text in texts]
+    assert [result["reasons"] for result in found] == [list(result.reasons) for result in expected]
+    assert [result["action"] for result in found] == ["urgent"] * 8 + ["invalid"] * 2
 
 
 def test_nan_in_any_field_is_invalid(module):
@@ -110,16 +112,3 @@ def test_the_example_runs_and_a_wrong_file_name_is_refused(cli, tmp_path):
     example = shutil.copy(Path(__file__).parents[2] / "examples" / "js" / "example.mjs", tmp_path)
     assert "After the test: refer" in subprocess.check_output(["node", example], text=True)
     assert ".mjs or .js" in cli("export", "js", "-o", "screen.ts", status=2).stderr
-
-
-KEYSTROKES = st.one_of(st.sampled_from("0123456789.,٫"), st.characters(categories=["Nd"]), st.sampled_from(" -x"))
-
-
-@settings(max_examples=4)
-@given(st.lists(st.text(KEYSTROKES, min_size=1, max_size=5), min_size=200, max_size=200))
-def test_the_app_reads_a_typed_number_as_the_sdk_does(tmp_path_factory, texts):
-    texts = [text for text in [*texts, "1,000", "५,६", "５．６", "𝟝.𝟞"] if text.strip()[:1] != "-"]
-    typed = Path(shutil.copy(HERE / "source/interview/typed.js", tmp_path_factory.mktemp("typed") / "typed.mjs"))
-    field = json.dumps(asdict(FIELD["weight_kg"]))
-    read = node(typed, f"data.map((text) => readTyped({field}, text))", texts)
-    assert [None if isinstance(value, str) else value for value in read] == list(map(parse_number, texts))

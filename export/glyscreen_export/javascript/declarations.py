@@ -43,6 +43,7 @@ def _union(codes: Iterable[str]) -> str:
 
 
 def _member(field: Field) -> str:
-    types = {"yes_no": "boolean", "choice": _union(field.choices), "glucose": 'number | "HI" | "LO"'}
+    glucose = 'number | "HI" | "LO" | `>${string}` | `<${string}`'
+    types = {"yes_no": "boolean", "choice": _union(field.choices), "glucose": glucose}
     note = f"  /** {field.low:g} to {field.high:g} {field.unit} */\n" if field.unit else ""
     return f"{note}  {literal(field.name)}?: {types.get(field.kind, 'number')} | null | undefined;"

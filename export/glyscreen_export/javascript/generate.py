@@ -5,9 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
+from glyscreen.decision.answers import METER_LIMITS, UNIT_SPELLINGS
 from glyscreen.decision.coding import UNKNOWN, UNREADABLE
 from glyscreen.languages import Language
 from glyscreen.model import Model, explain
+from glyscreen.model.program.graph import Program
 from glyscreen.result import OPEN_ACTIONS, Action, Band
 from glyscreen_export.printer import C_FAMILY, Dialect, Listing
 
@@ -42,6 +44,8 @@ def model_module(model: Model) -> str:
         model={"version": model.version, "settings": model.settings, "fields": list(map(asdict, model.fields))},
         UNKNOWN=UNKNOWN,
         UNREADABLE=UNREADABLE,
+        METER_LIMITS=METER_LIMITS,
+        UNIT_SPELLINGS=UNIT_SPELLINGS,
         ACTIONS=list(Action),
         BANDS=list(Band),
         OPEN_ACTIONS=OPEN_ACTIONS,
@@ -64,7 +68,6 @@ def catalogues_module(languages: Sequence[Language]) -> str:
 
 
 def program_module(model: Model) -> str:
-    listing = Listing(model.program, model.settings, JAVASCRIPT)
     lines = [
         'import { network, sigmoid } from "./network.js";',
         *(
@@ -72,22 +75,29 @@ def program_module(model: Model) -> str:
             for index, network in enumerate(model.program.networks.values())
         ),
         "\n// Coded answers in, in the order of model.fields. The output `reason.ketones` is `.reason.ketones`.",
-        "export function runProgram(x) {",
+        function("runProgram", model.program, model.settings, JAVASCRIPT),
     ]
+    return "\n".join(lines)
+
+
+def function(name: str, program: Program, settings: Mapping[str, float], dialect: Dialect) -> str:
+    listing = Listing(program, settings, dialect)
+    lines = [f"export function {name}(x) {{"]
     for step in listing.steps:
-        call = f"network{list(model.program.networks).index(step.network)}({{}})" if step.network else "{}"
+        call = f"network{list(program.networks).index(step.network)}({{}})" if step.network else "{}"
         lines.append(f"  const {step.variable} = {call.format(step.expression)};")
-    return "\n".join([*lines, f"  return {_object(_nested(listing.outputs), '  ')};", "}\n"])
+    return "\n".join([*lines, f"  return {_object(nested(listing.outputs), '  ')};", "}\n"])
 
 
-def _nested(outputs: Mapping[str, str]) -> dict[str, Any]:
+def nested(values: Mapping[str, object]) -> dict[str, Any]:
+    """With a level for each dot in a name."""
     tree: dict[str, Any] = {}
-    for name, expression in outputs.items():
+    for name, value in values.items():
         *groups, last = name.split(".")
         branch = tree
         for group in groups:
             branch = branch.setdefault(group, {})
-        branch[last] = expression
+        branch[last] = value
     return tree
 
 

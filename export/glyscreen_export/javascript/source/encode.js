@@ -1,6 +1,7 @@
 // Answers in the program's coding. Ranges are left to the program.
 
 import { UNKNOWN, UNREADABLE, model } from "./model.js";
+import { meterMessage } from "./text.js";
 
 export const PLACES = new Map(model.fields.map((field, index) => [field.name, index]));
 
@@ -9,8 +10,7 @@ function encodeAnswer(field, value) {
   if (Number.isNaN(value)) return NaN; // a fault in the caller, which the program reports
   if (field.kind === "yes_no") return typeof value === "boolean" ? Number(value) : UNREADABLE;
   if (field.kind === "choice") return field.choices.includes(value) ? field.choices.indexOf(value) : UNREADABLE;
-  if (field.kind === "glucose" && value === "HI") return field.high;
-  if (field.kind === "glucose" && value === "LO") return field.low;
+  if (field.kind === "glucose" && typeof value === "string") return meterMessage(field, value) ?? UNREADABLE;
   return Number.isFinite(value) && value >= 0 ? value : UNREADABLE;
 }
 
