@@ -14,6 +14,7 @@ from glyscreen_export.javascript import decision_modules
 from glyscreen_export.javascript.bundle import bundle, read_modules
 from glyscreen_export.javascript.generate import literal
 from glyscreen_export.web.shared import shared_module
+from glyscreen_export.web.traced import traced_module
 
 HERE = Path(__file__).parent
 PAGE, WORKER = "index.html", "service-worker.js"
@@ -27,10 +28,15 @@ TEMPLATES = jinja2.Environment(
 )
 
 
+def app_modules(model: Model) -> dict[str, str]:
+    """By file name. Those from source/history need no browser."""
+    generated = {"shared.js": shared_module(), "traced.js": traced_module()}
+    return decision_modules(model) | read_modules(HERE / "source") | generated
+
+
 def page(model: Model, languages: Sequence[Language]) -> str:
     model.require_screening("The web app")
-    modules = decision_modules(model) | read_modules(HERE / "source")
-    script = bundle(modules | {"shared.js": shared_module(model)}, "main.js")
+    script = bundle(app_modules(model), "main.js")
     style = "\n".join((HERE / "styles" / f"{name}.css").read_text(encoding="utf-8") for name in STYLES)
     return TEMPLATES.get_template("page.html.jinja").render(
         say=languages[0],

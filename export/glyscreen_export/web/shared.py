@@ -1,36 +1,97 @@
-"""What the app takes from the SDK besides the program, so that none of it is typed a second time."""
+"""What the app takes from the SDK besides the programs, so that none of it is typed a second time."""
 
-from glyscreen.decision.fields import BLOOD, HABITS, HISTORY, PASSING
-from glyscreen.decision.person import BODY
+from dataclasses import asdict
+
+from glyscreen.decision import answers
+from glyscreen.decision.coding import YES_NO
+from glyscreen.decision.fields import FIELD
 from glyscreen.files.quoting import FORMULA_SIGNS
-from glyscreen.history import codes, records
-from glyscreen.interview.questions import AFTER_GLUCOSE, CROSS_CHECKS, REQUIRED, questions
-from glyscreen.interview.terminal import GLUCOSE_UNITS, PRESSURE
-from glyscreen.model import Model
-from glyscreen.register import due
-from glyscreen_export.javascript.generate import constants
+from glyscreen.history import clock, codes, ids, records, state
+from glyscreen.history.needs import NEEDS, REFERRALS
+from glyscreen.interview import questions
+from glyscreen_export.javascript.generate import constants, nested
 
-LATER_SECTIONS = {"history": (*HISTORY, *HABITS), "body": BODY, "pressure": PRESSURE, "ketones": AFTER_GLUCOSE}
+# The interview's sections that share a screen, under the name of the one that gives its heading.
+SCREENS = {
+    "person": ("danger", "clinic", "person", "safety"),
+    "history": ("history",),
+    "body": ("body", "pressure"),
+    "glucose": ("glucose",),
+    "ketones": ("ketones",),
+}
+# Ticking one of a group clears the others, so that a slip of the finger does not stand beside its correction.
+RIVAL_OUTCOMES = (("diabetes", "intermediate", "no_diabetes"), *(("did_not_attend", it) for it in records.FINDINGS))
 
 
-def shared_module(model: Model) -> str:
-    asked = questions(model)
-    later = {section: [name for name in asked if name in names] for section, names in LATER_SECTIONS.items()}
-    first = [name for name in asked if not any(name in names for names in later.values())]
+def shared_module() -> str:
+    return "".join([_words(), _records(), _history(), _interview()])
+
+
+def _words() -> str:
     return constants(
-        SECTIONS={"person": first, **later},
-        BLOOD=BLOOD,
-        PASSING=PASSING,
-        REQUIRED=REQUIRED,
-        CROSS_CHECKS=CROSS_CHECKS,
-        GLUCOSE_UNITS=GLUCOSE_UNITS,
+        UNKNOWN_WORDS=sorted(answers.UNKNOWN_WORDS),
+        YES_NO_WORDS=answers.YES_NO_WORDS,
+        GRADE_WORDS={"ketones": answers.KETONE_WORDS, "smoker": answers.SMOKER_WORDS},
+        SEX_WORDS=answers.SEX_WORDS,
+        YES_NO=asdict(YES_NO),
+    )
+
+
+def _records() -> str:
+    return constants(
         RECORD_COLUMNS=records.RECORD_COLUMNS,
+        LINK_COLUMNS=records.LINKS,
+        RESULT_COLUMNS=records.RESULT,
+        SAMPLING_COLUMNS=records.SAMPLING,
+        VISITS=records.VISITS,
+        KINDS=records.KINDS,
+        FINDINGS=records.FINDINGS,
         CLINIC_OUTCOMES=records.CLINIC_OUTCOMES,
+        RIVAL_OUTCOMES=RIVAL_OUTCOMES,
         DAMM_TABLE=codes.DAMM_TABLE,
         CODE_DIGITS=codes.CODE_DIGITS,
         GROUP_DIGITS=codes.GROUP_DIGITS,
+        FNV_START=str(ids.FNV_START),  # too large for a JavaScript number
+        FNV_PRIME=str(ids.FNV_PRIME),
         FORMULA_SIGNS=FORMULA_SIGNS,
-        CLINIC_ACTIONS=due.CLINIC,
-        DAYS_ALLOWED=due.DAYS_ALLOWED,
-        DAYS_FOR_RAISED_PRESSURE=due.DAYS_FOR_RAISED_PRESSURE,
+    )
+
+
+def _history() -> str:
+    return constants(
+        FIRST_DAY=clock.day_number(clock.FIRST_DAY),
+        RELEASE_DAY=clock.day_number(clock.RELEASE_DAY),
+        DAYS_AHEAD=clock.DAYS_AHEAD,
+        DAY_SECONDS=clock.DAY_SECONDS,
+        UNDATED=clock.UNDATED,
+        CLOSED=state.CLOSED,
+        FIRST_STATE=nested(state.first_state()),
+        NONE_SEEN=dict.fromkeys(state.reasons(), state.NOT_SEEN),
+        SEEN_TODAY=state.SEEN_TODAY,
+        SEEN_EARLIER=state.SEEN_EARLIER,
+        CARRIED=[name for name in FIELD if name in (*state.LASTING, *state.CARRIED_DAYS)],
+        NEED_ACTIONS=NEEDS,
+        REFERRALS=REFERRALS,
+    )
+
+
+def _interview() -> str:
+    return constants(
+        SCREENS=SCREENS,
+        SECTIONS=questions.SECTIONS,
+        HEADINGS=questions.HEADINGS,
+        QUESTIONS=questions.QUESTIONS,
+        REPLIES=questions.REPLIES,
+        REQUIRED=questions.REQUIRED,
+        CROSS_CHECKS=questions.CROSS_CHECKS,
+        REPEATS=questions.REPEATS,
+        GLUCOSE_UNITS=questions.GLUCOSE_UNITS,
+        # By question and unit: the field that a reading fills without fasting, then with.
+        READING_FIELDS={
+            question: {
+                unit: [questions.reading_field(question, unit, is_fasting) for is_fasting in (False, True)]
+                for unit in questions.GLUCOSE_UNITS
+            }
+            for question in questions.IN_METER_UNIT
+        },
     )

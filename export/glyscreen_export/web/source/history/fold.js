@@ -1,0 +1,79 @@
+// Take the traced step through one person's records. It mirrors the SDK's history/fold.py.
+
+import { ACTIONS, UNKNOWN, model } from "../../../javascript/source/model.js";
+import { runProgram } from "../../../javascript/source/program.js";
+import { resultOf } from "../../../javascript/source/screen.js";
+import { foldText } from "../../../javascript/source/text.js";
+import { CLOSED, FINDINGS, FIRST_STATE, NEED_ACTIONS, NONE_SEEN, SEEN_EARLIER, SEEN_TODAY } from "../shared.js";
+import { runCarry, runStep } from "../traced.js";
+import { findingsOf, isErasure, kindOf, wordsIn } from "./cells.js";
+import { dayOf, today } from "./clock.js";
+import { codeOf } from "./coding.js";
+import { arrange } from "./order.js";
+
+const NEEDS = Object.keys(NEED_ACTIONS);
+const UNANSWERED = Object.fromEntries(model.fields.map(({ name }) => [name, UNKNOWN]));
+const NOTHING_FOUND = Object.fromEntries(FINDINGS.map((finding) => [finding, false]));
+
+function stepInputs(record, { state, standing }) {
+  const answer = { ...UNANSWERED };
+  for (const field of model.fields) if (record[field.name]) answer[field.name] = codeOf(field, record[field.name]);
+  const found = { ...NOTHING_FOUND };
+  for (const finding of findingsOf(record)) found[finding] = true;
+  const seen = { ...NONE_SEEN };
+  const earlier = wordsIn(record.seen_earlier);
+  for (const code of wordsIn(record.seen_reasons)) seen[code] = earlier.includes(code) ? SEEN_EARLIER : SEEN_TODAY;
+  const action = ACTIONS.indexOf(foldText(record.seen_action ?? ""));
+  return {
+    state,
+    standing,
+    answer,
+    found,
+    seen,
+    day: dayOf(record.recorded_at),
+    today: today(),
+    screening: kindOf(record) === "screening",
+    audit_selected: record.audit_selected === "yes",
+    sent_to_clinic: record.sent_to_clinic === "yes",
+    seen_test_due: record.seen_test_due === "yes",
+    seen_action: action < 0 ? UNKNOWN : action,
+  };
+}
+
+export const inFieldOrder = (answers) => model.fields.map(({ name }) => answers[name]);
+
+// A record at its `place` in a history, which is the state before it and its standing. Gives the step's `inputs`,
+// the coded `answers` with what is carried, and the model's own `decision` on them.
+export function decideAt(record, place) {
+  const inputs = stepInputs(record, place);
+  const answers = runCarry(inputs).answer;
+  const decision = runProgram(inFieldOrder(answers));
+  inputs.decided = decision.reason;
+  return { record, inputs, answers, decision };
+}
+
+// The visits that count, in order: what `decideAt` gives for each, and the step's `outputs`.
+export function foldVisits(records) {
+  let state = FIRST_STATE;
+  return (records.some(isErasure) ? [] : arrange(records)).map(({ record, standing }) => {
+    const visit = decideAt(record, { state, standing });
+    visit.outputs = runStep(visit.inputs);
+    state = visit.outputs.state;
+    return visit;
+  });
+}
+
+// A record that is not kept yet, as one of the folded visits.
+export const foldWith = (records, record) => foldVisits([...records, record]).find((visit) => visit.record === record);
+
+// What a worker sees after a visit. The risks are the model's, and all else is the step's.
+export const shownAfter = ({ decision, outputs }) => resultOf({ ...decision, ...outputs });
+
+// The most pressing first. `due` is a day, or UNDATED for a need that is due now.
+export const needsAfter = ({ outputs }) =>
+  NEEDS.map((name) => ({ name, due: outputs.state.due[name] })).filter(({ due }) => due > CLOSED);
+
+// The need that a due list shows today, if any. A lower `rank` is more pressing.
+export function listedAfter({ outputs: { listed, state } }) {
+  return listed === UNKNOWN ? undefined : { name: NEEDS[listed], due: state.due[NEEDS[listed]], rank: listed };
+}

@@ -1,0 +1,21 @@
+"""A person's history and the interview's flow, printed for the app."""
+
+from dataclasses import replace
+
+from glyscreen.history.step import step_program
+from glyscreen.interview.flow import flow_program
+from glyscreen_export.javascript.generate import JAVASCRIPT, function
+
+# Inputs nest as outputs do, so one step's `state` is the next one's as it stands.
+BY_NAME = replace(JAVASCRIPT, input="x.{name}")
+
+
+def traced_module() -> str:
+    step = step_program()
+    answers = step.outputs_under("answer")
+    programs = {
+        "runCarry": step.only(answers),
+        "runStep": step.only(name for name in step.outputs if name not in answers),
+        "runFlow": flow_program(),
+    }
+    return "\n".join(function(name, program, {}, BY_NAME) for name, program in programs.items())
