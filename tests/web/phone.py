@@ -18,11 +18,18 @@ FILL_STEP = """(answers) => {
         if (!question.checkVisibility()) continue;
         const text = answers[question.id], box = question.querySelector("[type=text]");
         if (box && text !== undefined) Object.assign(box, { value: text }).dispatchEvent(new Event("input"));
-        if (!box && (text || !question.querySelector(":checked"))) {
+        if (question.querySelector("[type=checkbox]")) {
+            if (text) question.querySelector(`[value=${text}]:not(:checked)`)?.click();
+        } else if (!box && (text || !question.querySelector(":checked"))) {
             question.querySelector(`[value=${text ?? "no"}]`).click();
         }
     }
 }"""
+
+
+def rows_of(path):
+    with open(path, encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
@@ -114,6 +121,37 @@ class Phone:
             self.page.locator(".start").click()
         self.answer(answers, until)
 
+    def follow_up(self, answers, until=None):
+        self.press("Follow-up visit")
+        self.answer(answers, until)
+
+    def add_outcome(self, *outcomes):
+        self.press("Add what the clinic found")
+        for outcome in outcomes:
+            self.enter(clinic_outcome=outcome)
+        self.forward()
+
+    def open_person(self, code):
+        with self.changing():
+            self.page.goto(f"{self.address}#person/{code}")
+
+    def open_visit(self, label):
+        self.page.locator("details:has(.visits)").evaluate("(list) => { list.open = true }")
+        with self.changing():
+            self.page.locator(".visits a").filter(has_text=label).last.click()
+
+    @property
+    def asked(self):
+        return self.page.locator(".question:visible").evaluate_all("(all) => all.map(({ id }) => id)")
+
+    @property
+    def listed(self):
+        return self.page.locator(".people:not(.drafts) .code").all_inner_texts()
+
+    @property
+    def needs(self):
+        return self.page.locator(".needs li").all_inner_texts()
+
     @property
     def action(self):
         self.page.wait_for_selector(".code-card")
@@ -142,5 +180,4 @@ class Phone:
         with self.page.expect_download() as download:
             self.press("Export records")
         download.value.save_as(path)
-        with open(path, encoding="utf-8-sig", newline="") as file:
-            return list(csv.DictReader(file))
+        return rows_of(path)

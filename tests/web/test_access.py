@@ -23,20 +23,26 @@ def tour(phone, say):
     phone.press(say("choice.screening"))
     phone.try_forward()
     yield
-    phone.answer(HIGH_RISK, until="measures")
+    phone.answer(HIGH_RISK, until="body")
     yield
     phone.answer(HIGH_RISK, until="glucose")
     phone.page.locator("summary").click()
     yield
-    phone.answer({"glucose": "2.5"})
+    phone.answer({"meter": "2.5"})
     phone.page.evaluate("document.querySelectorAll('details').forEach((each) => (each.open = true))")
     yield
     for page in ("app.slip", "app.add_outcome"):
         phone.press(say(page))
         yield
         phone.press(say("app.back"))
+    phone.open_visit(say("choice.screening"))
+    yield
+    phone.press(say("app.back"))
+    phone.press(say("choice.follow_up"))
+    phone.enter(clinic_outcome="hypertension")
+    yield
     phone.home()
-    phone.screen(LOW_RISK, until="measures")
+    phone.screen(LOW_RISK, until="body")
     phone.home()
     yield
     phone.press(say("app.people"))

@@ -4,32 +4,23 @@ import csv
 import io
 from datetime import UTC, datetime, timedelta
 
+import pytest
+
 from glyscreen.decision.fields import FIELD
 from glyscreen.history.codes import new_code
 from glyscreen.history.records import RECORD_COLUMNS
 from web.phone import HIGH_RISK, LOW_RISK
 
 
-def due(phone):
-    return phone.page.locator(".people:not(.drafts) .code").all_inner_texts()
-
-
 def add_glucose(phone, reading):
-    phone.press("Add a glucose result")
-    phone.answer({"eaten": "no", "glucose": reading})
-
-
-def add_outcome(phone, outcome):
-    phone.press("Add what the clinic found")
-    phone.enter(clinic_outcome=outcome)
-    phone.forward()
+    phone.follow_up({"eaten": "no", "meter": reading})
 
 
 def test_a_person_stays_due_from_test_to_clinic(phone):
     phone.screen(HIGH_RISK)
     code = phone.code
     phone.forward()
-    assert due(phone) == [code]
+    assert phone.listed == [code]
     phone.press(code)
     add_glucose(phone, "7.4")
     assert phone.action == "refer"
@@ -44,12 +35,11 @@ def test_a_person_stays_due_from_test_to_clinic(phone):
     phone.page.emulate_media(media="screen")
     phone.press("Back")
     for outcome, left in (("did_not_attend", [code]), ("diabetes", [])):
-        add_outcome(phone, outcome)
+        phone.add_outcome(outcome)
         assert ("within two weeks" in phone.text) == bool(left)
         phone.forward()
-        assert due(phone) == left
-        with phone.changing():
-            phone.page.goto(f"{phone.address}#person/{code}")
+        assert phone.listed == left
+        phone.open_person(code)
 
 
 def test_a_follow_up_shows_the_action_that_batch_gives_it(phone, cli, tmp_path):
@@ -57,36 +47,36 @@ def test_a_follow_up_shows_the_action_that_batch_gives_it(phone, cli, tmp_path):
         (LOW_RISK | {"symptoms": "yes"}, "4.8", "refer"),
         (HIGH_RISK | {"weight_loss": "yes"}, "7.4", "urgent"),
         (HIGH_RISK | {"sbp": "190"}, "4.8", "urgent"),
-        (HIGH_RISK | {"eaten": "no", "glucose": "2.5"}, "7.4", "urgent"),
+        (HIGH_RISK | {"eaten": "no", "meter": "2.5"}, "7.4", "urgent"),
     ]
     for answers, reading, action in cases:
         phone.screen(answers)
-        phone.press("Add a glucose result")
-        phone.answer({"eaten": "no", "glucose": reading, "sex": "female", "symptoms": "no", "weight_loss": "no"})
+        add_glucose(phone, reading)
         assert phone.action == action
         phone.forward()
     phone.export(tmp_path / "out.csv")
     rows = list(csv.DictReader(io.StringIO(cli("batch", "out.csv").stdout.lstrip("\ufeff"))))
-    assert [(row["sex"], row["fasting_glucose_mmol"], row["action"]) for row in rows[1::2]] == [
-        (answers["sex"], reading, action) for answers, reading, action in cases
-    ]
+    assert [(row["fasting_glucose_mmol"], row["action"]) for row in rows[1::2]] == [case[1:] for case in cases]
 
 
-def test_an_earlier_reading_still_counts_but_is_exported_once(phone, tmp_path):
-    phone.screen(HIGH_RISK | {"sbp": "150", "eaten": "yes", "glucose": "8.2"})
-    add_glucose(phone, "4.4")
+def test_a_follow_up_asks_about_today_and_stores_nothing_carried(phone, tmp_path):
+    phone.screen(HIGH_RISK | {"sbp": "150", "eaten": "yes", "meter": "8.2"})
+    phone.press("Follow-up visit")
+    assert phone.asked == ["danger_signs", "diagnosed_diabetes", "symptoms", "weight_loss"]
+    phone.answer({}, until="body")
+    assert phone.asked == ["sbp", "dbp", "pulse"]
+    phone.answer({"eaten": "no", "meter": "4.4"})
     assert phone.action == "advise"
     phone.shows("Have your blood pressure checked again")
     phone.forward()
-    rows = phone.export(tmp_path / "out.csv")
-    columns = ("waist_cm", "sbp", "random_glucose_mmol", "fasting_glucose_mmol")
-    assert [[row[name] for name in columns] for row in rows] == [["122", "150", "8.2", ""], ["122", "", "", "4.4"]]
+    first, second = phone.export(tmp_path / "out.csv")
+    assert {name: second[name] for name in FIELD if second[name] not in ("", "no")} == {"fasting_glucose_mmol": "4.4"}
+    assert (second["follows"], second["seen_earlier"]) == (first["record_id"], "raised_pressure")
 
 
 def test_an_answer_asked_because_of_an_earlier_visit_is_exported(phone, tmp_path):
     phone.screen(HIGH_RISK | {"symptoms": "yes"})
-    phone.press("Add a glucose result")
-    phone.answer({"eaten": "no", "glucose": "5", "ketones": "yes"})
+    phone.follow_up({"eaten": "no", "meter": "5", "ketones": "yes"})
     phone.forward()
     rows = phone.export(tmp_path / "out.csv")
     assert [(row["symptoms"], row["ketones"]) for row in rows] == [("yes", "no"), ("", "yes")]
@@ -112,7 +102,7 @@ def test_people_are_listed_and_exported_in_the_order_they_came_whatever_the_cloc
         phone.forward()
     assert [row["participant_code"] for row in phone.export(tmp_path / "out.csv")] == codes
     phone.press("Find a person")
-    assert due(phone) == codes[::-1]
+    assert phone.listed == codes[::-1]
 
 
 def test_the_export_goes_into_batch_and_the_register_with_no_mapping(open_tab, publish, cli, tmp_path):
@@ -121,7 +111,7 @@ def test_the_export_goes_into_batch_and_the_register_with_no_mapping(open_tab, p
     phone.screen(LOW_RISK | {"household": "007", "weight_kg": "५२,५"})
     phone.forward()
     phone.screen(HIGH_RISK | {"sbp": "200", "pulse": "-5"})
-    add_outcome(phone, "other")
+    phone.add_outcome("other")
     phone.forward()
     phone.screen(HIGH_RISK)
     add_glucose(phone, "٧٫٤")
@@ -156,19 +146,112 @@ def test_the_export_goes_into_batch_and_the_register_with_no_mapping(open_tab, p
     assert [row["participant_code"] in waiting for row in rows] == [row["participant_code"] == referred for row in rows]
 
 
-def test_finding_a_person_checks_the_code_and_erasing_leaves_nothing(phone):
+def test_finding_a_person_checks_the_code(phone):
     phone.screen(LOW_RISK)
     code = phone.code
     phone.forward()
     phone.press("Find a person")
     phone.enter(search=code[:-1] + str((int(code[-1]) + 1) % 10))
     phone.shows("This code is not valid.")
-    phone.enter(search=new_code())
-    phone.shows("Screen under this code")
     phone.enter(search=code[5:].replace("-", " ").translate(str.maketrans("0123456789", "०१२३४५६७८९")))
-    phone.press(code)
-    phone.page.get_by_text("Visits", exact=True).click()
-    phone.press("Erase this person")
-    phone.wait_until_saved()
+    assert phone.listed == [code]
+
+
+@pytest.mark.parametrize(("sent", "action"), [("yes", "refer"), ("no", "advise"), ("unknown", "advise")])
+def test_a_code_from_another_device_starts_a_follow_up_that_is_never_routine(phone, tmp_path, sent, action):
+    code = new_code()
+    phone.press("Find a person")
+    phone.enter(search=code)
+    phone.press("Follow-up visit")
+    phone.enter(sent_to_clinic=sent)
+    assert ("clinic_outcome" in phone.asked) == (sent == "yes")
+    phone.answer(LOW_RISK | {"eaten": "no", "meter": "4.5"})
+    assert (phone.action, phone.code) == (action, code)
+    phone.shows("The earlier records are not here.")
+    phone.forward()
+    (row,) = phone.export(tmp_path / "out.csv")
+    assert (row["visit"], row["sent_to_clinic"], row["selection_chance"]) == (
+        "follow_up",
+        sent.replace("unknown", ""),
+        "",
+    )
+
+
+def test_one_finding_closes_two_referrals_and_several_may_be_ticked(phone, tmp_path):
+    phone.screen(HIGH_RISK | {"eaten": "no", "meter": "7.4"})
+    add_glucose(phone, "7.8")
+    phone.add_outcome("did_not_attend", "hypertension", "no_diabetes", "diabetes")
+    assert phone.needs == []
+    phone.forward()
+    assert phone.listed == []
+    finding = phone.export(tmp_path / "out.csv")[-1]
+    assert (finding["clinic_outcome"], finding["typed_later"]) == ("diabetes hypertension", "")
+
+
+def test_a_normal_reading_at_a_follow_up_leaves_an_urgent_need_open_and_is_not_cut_short(phone):
+    phone.screen(LOW_RISK | {"eaten": "no", "meter": "2.8"})
+    phone.page.clock.set_fixed_time(datetime.now(UTC) + timedelta(days=1))
     phone.page.reload()
-    phone.shows("People recorded: 0")
+    assert phone.action == "urgent"
+    assert "Enter the repeat" not in phone.text
+    phone.follow_up({}, until="glucose")
+    phone.answer({"eaten": "no", "meter": "5.0"})
+    assert phone.action == "urgent"
+    assert "give sugar" not in phone.text
+    assert "Overdue" in phone.needs[0]
+
+
+def test_a_child_who_was_urgent_for_thirst_can_still_be_tested(phone):
+    phone.screen({"age": "9", "sex": "male", "symptoms": "yes"})
+    assert phone.action == "urgent"
+    phone.follow_up({}, until="glucose")
+    phone.answer({"eaten": "yes", "meter": "25"})
+    phone.shows("Glucose is dangerously high.")
+
+
+def test_a_diagnosed_person_s_retest_is_a_follow_up_and_a_second_low_is_urgent(phone, tmp_path):
+    diagnosed = {"diagnosed_diabetes": "yes", "in_diabetes_care": "yes", "eaten": "yes", "meter": "3.5"}
+    phone.screen(HIGH_RISK | diagnosed)
+    assert phone.action == "refer"
+    phone.press("Add a glucose result")
+    phone.answer({"in_diabetes_care": "yes", "eaten": "yes", "meter": "3.3"})
+    assert phone.action == "urgent"
+    phone.forward()
+    rows = phone.export(tmp_path / "out.csv")
+    assert [(row["visit"], row["replaces"]) for row in rows] == [("screening", ""), ("follow_up", "")]
+
+
+def test_a_visit_with_nothing_measured_leaves_a_recheck_open(phone):
+    phone.screen(LOW_RISK | {"sbp": "148"})
+    needs = phone.needs
+    phone.page.clock.set_fixed_time(datetime.now(UTC) + timedelta(days=9))
+    phone.follow_up({})
+    assert (phone.action, phone.needs) == ("advise", needs)
+    phone.follow_up({"sbp": "150", "dbp": "94"})
+    assert phone.action == "refer"
+
+
+def test_years_on_a_person_is_due_again_older_and_an_old_reading_excuses_no_test(phone):
+    phone.screen(HIGH_RISK | {"age": "40", "eaten": "no", "meter": "4.2"})
+    code = phone.code
+    phone.forward()
+    assert phone.listed == []
+    phone.page.clock.set_fixed_time(datetime.now(UTC) + timedelta(days=1080))
+    phone.open_person(code)
+    phone.follow_up({})
+    phone.forward()
+    phone.shows("New screening due")
+    assert "Male · 42\n" in phone.text
+    phone.press(code)
+    phone.press("Screen this person again")
+    phone.answer(HIGH_RISK | {"age": "43"})
+    assert phone.action == "test"
+
+
+def test_a_need_from_a_reset_clock_is_due_now(phone):
+    phone.page.clock.set_fixed_time(datetime(1970, 1, 2, tzinfo=UTC))
+    phone.screen(HIGH_RISK | {"eaten": "no", "meter": "8"})
+    assert phone.needs[0] == "Clinic visit"
+    code = phone.code
+    phone.forward()
+    assert phone.listed == [code]

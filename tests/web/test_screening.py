@@ -15,10 +15,10 @@ def test_the_unit_must_be_chosen_and_is_then_always_shown(open_tab, publish):
     phone.set_up("mgdl")
     phone.screen(HIGH_RISK, until="glucose")
     assert phone.page.locator(".unit").inner_text() == "mg/dL"
-    phone.enter(eaten="no", glucose="7.2")
+    phone.enter(eaten="no", meter="7.2")
     phone.try_forward()
     phone.shows("Enter a number from 10 to 1000")
-    phone.enter(glucose="126")
+    phone.enter(meter="126")
     phone.forward()
     assert phone.action == "refer"
     assert phone.page.locator(".unit").inner_text() == "mg/dL"
@@ -46,7 +46,7 @@ def test_a_danger_sign_ends_the_questions_and_a_slip_of_the_finger_can_be_undone
     phone.answer(LOW_RISK | {"danger_signs": "no"})
     assert phone.action == "routine"
     phone.forward()
-    assert [row["seen_action"] for row in phone.export(tmp_path / "out.csv")] == ["routine"]
+    assert [row["seen_action"] for row in phone.export(tmp_path / "out.csv")] == ["urgent", "routine"]
 
 
 def test_an_urgent_pressure_is_not_held_up_and_its_repeat_resumes_the_screening(phone):
@@ -61,15 +61,15 @@ def test_an_urgent_pressure_is_not_held_up_and_its_repeat_resumes_the_screening(
     phone.press("Enter the repeat")
     phone.enter(sbp="150", dbp="88")
     phone.forward()
-    assert phone.step == "measures"  # the height still has to be put right
-    phone.answer({"height_cm": "168", "eaten": "no", "glucose": "4.5"})
+    assert phone.step == "body"  # the height still has to be put right
+    phone.answer({"height_cm": "168", "eaten": "no", "meter": "4.5"})
     assert phone.action == "advise"
     assert "Enter the repeat" not in phone.text
 
 
 def test_a_reading_is_judged_only_when_whole_and_a_low_one_is_repeated_once(phone):
     phone.screen(HIGH_RISK, until="glucose")
-    phone.page.locator("[name=glucose]").press_sequentially("2.4")
+    phone.page.locator("[name=meter]").press_sequentially("2.4")
     assert phone.step == "glucose"
     phone.forward()
     assert phone.action == "urgent"
@@ -81,12 +81,20 @@ def test_a_reading_is_judged_only_when_whole_and_a_low_one_is_repeated_once(phon
     assert "Enter the repeat" not in phone.text
 
 
+def test_anyone_may_bring_a_reading_and_a_meter_s_limit_is_urgent(open_tab, publish, tmp_path):
+    phone = open_tab(publish()).set_up("mgdl")
+    phone.screen(LOW_RISK | {"eaten": "yes", "meter": ">600"})
+    assert phone.action == "urgent"
+    phone.forward()
+    assert phone.export(tmp_path / "out.csv")[0]["random_glucose_mgdl"] == ">600"
+
+
 def test_implausible_and_missing_answers_are_named_and_block_the_way(phone):
     phone.press("New screening")
     phone.enter(consent="yes", age="45", sex="male")
     phone.try_forward()
     assert phone.page.locator("#danger_signs .complaint").inner_text() == "This answer is needed."
-    phone.answer(HIGH_RISK, until="measures")
+    phone.answer(HIGH_RISK, until="body")
     phone.enter(height_cm="250", weight_kg="40", waist_cm="34", sbp="80", dbp="100", pulse="7o")
     phone.try_forward()
     assert phone.page.locator(".complaint:visible").all_inner_texts() == [
@@ -127,7 +135,7 @@ def test_an_emergency_is_shown_before_consent_but_saved_only_with_it(phone):
 
 def test_a_double_tap_does_not_pass_a_screen_unread(phone):
     phone.screen(HIGH_RISK, until="glucose")
-    phone.enter(glucose="HI")
+    phone.enter(meter="HI")
     phone.page.wait_for_selector("footer:not(.settling)")
     phone.page.evaluate("() => { window.setTimeout = () => {} }")  # no time passes, however busy this machine is
     phone.page.locator("footer .primary").dblclick()

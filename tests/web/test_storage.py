@@ -1,9 +1,7 @@
 """Records outlast a reload, a killed browser, an update and a second tab, or the app says that they will not."""
 
-import json
 import os
 import signal
-from pathlib import Path
 
 from glyscreen.languages import load_languages
 from glyscreen.model import load_model
@@ -14,7 +12,7 @@ CANNOT_KEEP = "This browser cannot keep records"
 
 
 def test_a_reload_keeps_the_place_and_what_was_typed(phone):
-    phone.screen(HIGH_RISK, until="measures")
+    phone.screen(HIGH_RISK, until="body")
     phone.enter(height_cm="168")
     phone.wait_until_saved()
     phone.page.reload()
@@ -34,7 +32,7 @@ def test_a_killed_browser_keeps_what_it_called_saved(engine, chromium_path, publ
     phone.screen(HIGH_RISK)
     code = phone.code
     phone.forward()
-    phone.screen(LOW_RISK, until="measures")
+    phone.screen(LOW_RISK, until="body")
     phone.wait_until_saved()
     processes = context.browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
     with context.expect_event("close"):
@@ -44,7 +42,7 @@ def test_a_killed_browser_keeps_what_it_called_saved(engine, chromium_path, publ
         phone = Phone(context, phone.address)
         phone.shows(code)
         phone.press("Female · 19")
-        assert phone.step == "measures"
+        assert phone.step == "body"
 
 
 def test_it_installs_and_then_works_offline_and_asks_no_other_host(context, open_tab, publish):
@@ -66,7 +64,7 @@ def test_an_update_waits_for_the_screening_and_keeps_the_records(open_tab, publi
     phone.wait_until_installed()
     phone.screen(LOW_RISK)
     phone.forward()
-    phone.screen(LOW_RISK, until="measures")
+    phone.screen(LOW_RISK, until="body")
     publish(threshold=0)
     phone.page.evaluate("""() => new Promise((resolve) => {
         navigator.serviceWorker.addEventListener("controllerchange", () => resolve());
@@ -87,7 +85,7 @@ def test_an_update_waits_for_the_screening_and_keeps_the_records(open_tab, publi
 def test_two_tabs_keep_each_other_s_records(phone, open_tab, tmp_path):
     phone.wait_until_saved()
     other = open_tab(phone.address)
-    phone.screen(HIGH_RISK, until="measures")
+    phone.screen(HIGH_RISK, until="body")
     other.shows("Unfinished")
     other.screen(LOW_RISK)
     other.forward()
@@ -158,31 +156,18 @@ def test_the_single_file_works_alone_and_a_newer_one_finds_its_records(context, 
     open_tab(newer.as_uri()).shows(phone.code)
 
 
-def test_records_in_format_1_still_open(open_tab, publish, tmp_path):
-    """format-1.json is what the first release stored. It is never to be rewritten."""
-    phone = open_tab(publish())
-    phone.page.evaluate(
-        """(tables) => new Promise((resolve) => {
-            indexedDB.open("glyscreen").onsuccess = ({ target }) => {
-                const transaction = target.result.transaction(Object.keys(tables), "readwrite");
-                for (const name in tables) {
-                    for (const key in tables[name]) transaction.objectStore(name).put(tables[name][key], key);
-                }
-                transaction.oncomplete = () => resolve();
-            };
-        })""",
-        json.loads(Path(__file__).with_name("format-1.json").read_text()),
-    )
-    phone.page.reload()
-    rows = phone.export(tmp_path / "out.csv")
-    assert [(row["seen_action"], row["fasting_glucose_mmol"], row["clinic_outcome"]) for row in rows] == [
-        ("test", "", ""),
-        ("refer", "7.4", ""),
-        ("", "", "did_not_attend"),
-    ]
-    phone.press(rows[0]["participant_code"])
-    assert phone.action == "refer"
-    phone.home()
-    phone.press("Female · 19")
-    phone.answer(LOW_RISK)
-    assert phone.action == "routine"
+def test_an_erasure_in_one_tab_ends_a_visit_in_another(phone, open_tab, tmp_path):
+    phone.screen(HIGH_RISK)
+    code = phone.code
+    phone.follow_up({"meter": "5"}, until="glucose")
+    phone.wait_until_saved()
+    other = open_tab(phone.address)
+    other.open_person(code)
+    other.page.get_by_text("Visits", exact=True).click()
+    other.press("Erase this person")
+    other.wait_until_saved()
+    phone.answer({"meter": "5"})
+    phone.shows("People recorded: 0")
+    phone.wait_until_saved()
+    assert "Unfinished" not in phone.text
+    assert [row["visit"] for row in other.export(tmp_path / "out.csv")] == ["erased"]

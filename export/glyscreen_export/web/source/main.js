@@ -10,8 +10,11 @@ import { peoplePage } from "./pages/people.js";
 import { personPage } from "./pages/person.js";
 import { settingsPage } from "./pages/settings.js";
 import { slipPage } from "./pages/slip.js";
+import { visitPage } from "./pages/visit.js";
 import { showPage, showStorageState } from "./parts/frame.js";
 import { unexportedCount } from "./records/csv.js";
+import { migrateFormat1 } from "./records/format-1.js";
+import { removeErased } from "./records/kept.js";
 import { preferences } from "./records/preferences.js";
 import { openStore, storageState, storeEvents } from "./records/store.js";
 
@@ -22,20 +25,24 @@ const PAGES = new Map([
   ["person", personPage],
   ["settings", settingsPage],
   ["slip", slipPage],
+  ["visit", visitPage],
 ]);
 let shownPage;
 
 // A page gives nothing where its person or draft is gone.
 function route() {
-  const [name, key] = location.hash.slice(1).split("/");
-  const asked = preferences().unit ? PAGES.get(name)?.(key) : settingsPage();
+  const [name, ...keys] = location.hash.slice(1).split("/");
+  const asked = preferences().unit ? PAGES.get(name)?.(...keys) : settingsPage();
   if (!asked) reloadIfUpdated();
   shownPage = asked ?? homePage();
   showPage(shownPage);
 }
 
 async function start() {
-  await openStore();
+  await openStore(() => {
+    migrateFormat1();
+    removeErased();
+  });
   route();
   addEventListener("hashchange", route);
   storeEvents.addEventListener("state", showStorageState);

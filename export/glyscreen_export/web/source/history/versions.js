@@ -1,6 +1,6 @@
 // The records of one visit: the first, and all that replace it in turn. It mirrors the SDK's history/order.py.
 
-import { wordsIn } from "./cells.js";
+import { isVisit, wordsIn } from "./cells.js";
 
 const byId = (one, other) => (one.record_id < other.record_id ? -1 : 1);
 
@@ -26,4 +26,14 @@ export function newestOf(versions) {
   const replaced = versions.flatMap(({ record_id, replaces }) => wordsIn(replaces).filter((id) => id !== record_id));
   const newest = versions.filter(({ record_id }) => !replaced.includes(record_id));
   return newest.length ? newest : versions; // records that only replace each other all count
+}
+
+// For each visit that no longer counts, the record that was withdrawn.
+export function withdrawnVisits(records) {
+  return versionsByVisit(records)
+    .filter((versions) => !newestOf(versions).some(isVisit))
+    .flatMap((versions) => {
+      const withdrawn = newestOf(versions).flatMap(({ replaces }) => wordsIn(replaces));
+      return versions.find((record) => isVisit(record) && withdrawn.includes(record.record_id)) ?? [];
+    });
 }

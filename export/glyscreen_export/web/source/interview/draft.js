@@ -1,30 +1,29 @@
-// A visit in progress. `typed` holds each question's text, and `earlier` the answers that a follow-up carries over.
+// A visit in progress. `typed` holds each question's text. Its `id` is that of the record to be made or corrected.
 
 import { screen } from "../../../javascript/source/screen.js";
-import { newCode, randomId, randomShare } from "../records/codes.js";
-import { sinceClinic } from "../records/due.js";
+import { newRecordId } from "../history/additions.js";
+import { codeOf } from "../history/coding.js";
+import { newCode, randomShare } from "../records/codes.js";
+import { interviewOf, isErased } from "../records/kept.js";
 import { preferences } from "../records/preferences.js";
 import { RECORD_FORMAT, read, remove, write } from "../records/store.js";
-import { lastScreened } from "../records/visits.js";
-import { BLOOD, PASSING, SECTIONS } from "../shared.js";
-import { answersOf, bloodQuestions, fieldOf } from "./answers.js";
-import { readTyped } from "./typed.js";
+import { READING_FIELDS, REPEATS, REPLIES } from "../shared.js";
+import { asTyped, fieldOf, visitSoFar } from "./answers.js";
+import { STEPS, isUrgent, questionsOn } from "./steps.js";
 
-const LASTING = SECTIONS.person.filter((name) => !PASSING.includes(name));
-const UNWELL = ["symptoms", "weight_loss"];
 let current; // not stored until there is consent and something has been entered
 
 export function findDraft(id) {
   const draft = read("drafts", id) ?? (current?.id === id ? current : undefined);
-  if (!draft) return undefined;
+  if (!draft || isErased(draft.code)) return undefined;
   current = JSON.parse(JSON.stringify(draft));
   // A reading keeps the unit that it was typed in.
-  if (!bloodQuestions(current).some((question) => current.typed[question])) current.unit = preferences().unit;
+  if (!Object.keys(READING_FIELDS).some((question) => current.typed[question])) current.unit = preferences().unit;
   return current;
 }
 
 export function keepDraft(draft) {
-  if (draft.typed.consent === "yes") write("drafts", draft.id, draft);
+  if (draft.typed.consent === "yes" && !isErased(draft.code)) write("drafts", draft.id, draft);
   else remove("drafts", draft.id);
 }
 
@@ -33,60 +32,55 @@ export function dropDraft(draft) {
   current = undefined;
 }
 
+// What is urgent before anything is typed must not end the questions.
 function openDraft(draft) {
-  current = draft;
+  current = { urgentShown: isUrgent(visitSoFar(draft)), ...draft };
   location.hash = `form/${draft.id}`;
 }
 
 function blankDraft(kind, code) {
   const { unit, village } = preferences();
-  const progress = { typed: {}, earlier: {}, passed: [], repeated: [], step: "person" };
+  const progress = { typed: {}, passed: [], repeated: [], step: STEPS[0] };
   // The audit's draw is made here, once, so that changing an answer cannot draw again.
-  return { format: RECORD_FORMAT, id: randomId(), kind, code, unit, village, draw: randomShare(), ...progress };
+  return { format: RECORD_FORMAT, id: newRecordId(), kind, code, unit, village, draw: randomShare(), ...progress };
 }
 
-function laterDraft(kind, visits) {
-  const { code, village, household, form } = lastScreened(visits);
-  return { ...blankDraft(kind, code), village, draw: form.draw, typed: { household } };
+function draftAfter(kind, { participant_code, village, household }, typed = {}) {
+  return { ...blankDraft(kind, participant_code), village, typed: { household, ...typed } };
 }
 
-export const startScreening = (code = newCode()) => openDraft(blankDraft("screening", code));
-export const screenAgain = (visits) => openDraft(laterDraft("screening", visits));
+export const startScreening = () => openDraft(blankDraft("screening", newCode()));
+export const startUnseenFollowUp = (code) => openDraft(blankDraft("follow_up", code));
+export const screenAgain = (record) => openDraft(draftAfter("screening", record));
+export const startFollowUp = (record) => openDraft(draftAfter("follow_up", record, { consent: "yes" }));
 
-const callsFor = (step, name, value) => screen({ [name]: value }).first_steps.includes(step);
-
-// Earlier readings and symptoms go on counting until a clinic has judged them.
-// A low reading was about its own moment, so it does not.
-export function startFollowUp(visits) {
-  const { answers, sampling, form } = lastScreened(visits);
-  const draft = { ...laterDraft("follow_up", visits), sampling, step: "glucose" };
-  const unjudged = [...SECTIONS.pressure, ...BLOOD, ...UNWELL.filter((name) => answers[name])];
-  for (const name of ["sex", ...SECTIONS.history, ...SECTIONS.body, ...(sinceClinic(visits).length ? unjudged : [])]) {
-    if (name in answers && !callsFor("give_sugar", name, answers[name])) draft.earlier[name] = answers[name];
+function draftCorrecting(record) {
+  const { typed, unit } = asTyped(record);
+  const blank = draftAfter(record.visit, record, { consent: "yes", ...typed });
+  const draft = { ...blank, id: record.record_id, unit, ...interviewOf(record) };
+  // A record does not hold "Don't know", but no screen is passed with one of these unanswered.
+  const { asked } = visitSoFar(draft);
+  for (const question of draft.passed.flatMap(questionsOn)) {
+    const isTapped = fieldOf(draft, question)?.kind === "yes_no" || (question in REPLIES && question !== "eaten");
+    if (isTapped && asked.has(question) && !typed[question]) draft.typed[question] = "unknown";
   }
-  for (const name of ["consent", ...LASTING]) draft.typed[name] = form.typed[name];
-  if (visits.some(({ outcome }) => outcome === "diabetes") && !answers.diagnosed_diabetes) {
-    delete draft.typed.diagnosed_diabetes;
-  }
-  // An urgent reading that is carried over must not end the visit before today's is entered.
-  openDraft({ ...draft, urgentShown: screen(answersOf(draft).answers).action === "urgent" });
+  return draft;
 }
 
-export function changeAnswers({ form, result }) {
-  const step = form.kind === "screening" ? "person" : "glucose";
-  openDraft({ ...form, step, passed: [], urgentShown: result.action === "urgent" });
+export function changeAnswers(record) {
+  remove("drafts", record.record_id);
+  openDraft({ ...draftCorrecting(record), passed: [] });
 }
-
-export const REPEATS = ["repeat_low_reading", "repeat_pressure"];
 
 // The saved visit stands until the repeat has been entered.
-export function startRepeat({ form }, step) {
-  const isLow = (question) => {
-    const field = fieldOf(form, question);
-    return callsFor(step, field.name, readTyped(field, form.typed[question]));
-  };
-  const questions = step === "repeat_pressure" ? ["sbp", "dbp"] : bloodQuestions(form).filter(isLow);
-  const typed = { ...form.typed, ...Object.fromEntries(questions.map((question) => [question, ""])) };
-  remove("drafts", form.id);
-  openDraft({ ...form, typed, step: "repeat", repeat: { step, questions }, urgentShown: false });
+export function startRepeat(record, step) {
+  const draft = draftCorrecting(record);
+  function callsForRepeat(question) {
+    const field = fieldOf(draft, question);
+    return screen({ [field.name]: codeOf(field, draft.typed[question]) }).first_steps.includes(step);
+  }
+  const questions = REPEATS[step].filter((question) => !(question in READING_FIELDS) || callsForRepeat(question));
+  for (const question of questions) delete draft.typed[question];
+  remove("drafts", draft.id);
+  openDraft({ ...draft, step: "repeat", repeat: { step, questions }, urgentShown: false });
 }

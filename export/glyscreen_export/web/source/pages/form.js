@@ -1,87 +1,104 @@
 // One screen of questions. An urgent answer ends the visit there.
 
-import { screen } from "../../../javascript/source/screen.js";
-import { answersOf, bloodQuestions, complaintAbout, fieldOf } from "../interview/answers.js";
+import { complaintAbout, fieldOf, visitSoFar } from "../interview/answers.js";
 import { dropDraft, findDraft, keepDraft } from "../interview/draft.js";
-import { STEPS, finish, questionsOn, resultBeforeTest, samplingOf, stepAfter } from "../interview/steps.js";
+import { STEPS, isUrgent, isUrgentSoFar, questionsOn, saveDraft, stepsToCome } from "../interview/steps.js";
 import { button, element, replacePage } from "../parts/dom.js";
 import { showPage } from "../parts/frame.js";
 import { questionControl } from "../parts/question.js";
 import { actionCard, notice } from "../parts/result.js";
+import { isErased, keptRecord, recordsOf } from "../records/kept.js";
 import { say } from "../records/preferences.js";
-import { SECTIONS } from "../shared.js";
+import { HEADINGS, SCREENS, SECTIONS } from "../shared.js";
 
-const STEP_TITLES = { person: "person", history: "history", measures: "body", glucose: "glucose", ketones: "safety" };
+const OTHER_TESTS = SECTIONS.glucose.slice(SECTIONS.glucose.indexOf("has_other_tests") + 1);
 
-function introduction(draft) {
-  const { answers } = answersOf(draft);
-  const hint = (key) => element("p", { class: "hint" }, say(key));
-  if (draft.repeat) return notice(say(`first.${draft.repeat.step}`));
-  if (draft.step === "person" && draft.kind === "follow_up") return hint("form.follow_up_answers");
-  if (draft.step === "measures") return hint("form.skip_if_unmeasured");
-  if (draft.step !== "glucose" || draft.kind === "follow_up" || draft.urgentShown) return undefined;
-  if (resultBeforeTest(answers).test_due) return actionCard("test");
-  const picked = samplingOf(draft, answers).audit_selected === "yes";
-  return picked ? notice(say("audit.selected")) : hint("form.skip_if_unmeasured");
+// With the two questions that are the app's own. Once a visit is saved, withdrawing consent means erasing the person.
+function questionsToDraw({ id, code, kind, step, repeat }) {
+  if (repeat) return repeat.questions;
+  const isNewHere = kind === "screening" || !recordsOf(code).length;
+  if (step !== STEPS[0] || !isNewHere) return questionsOn(step);
+  return [...(keptRecord(id) ? [] : ["consent"]), ...questionsOn(step), "household"];
 }
 
-function arranged(draft, controls) {
+const sectionsAsked = ({ step }, { asked }) =>
+  SCREENS[step].filter((section) => SECTIONS[section].some((question) => asked.has(question)));
+
+function titleKey(draft, visit) {
+  if (draft.repeat) return "app.enter_repeat";
+  if (draft.step === STEPS[0]) return draft.kind === "screening" ? HEADINGS[draft.step] : "choice.follow_up";
+  return HEADINGS[sectionsAsked(draft, visit)[0] ?? draft.step];
+}
+
+function introduction(draft, { flow, inputs }) {
+  const hint = (key) => element("p", { class: "hint" }, say(key));
+  if (draft.repeat) return notice(say(`first.${draft.repeat.step}`));
+  if (draft.step === STEPS[0] && inputs.standing.unseen) return notice(say("reason.history_unseen"));
+  if (draft.step === STEPS[0] && draft.kind === "follow_up") return hint("form.follow_up_answers");
+  if (draft.step === "body") return hint("form.skip_if_unmeasured");
+  if (draft.step !== "glucose" || draft.urgentShown) return undefined;
+  if (flow.prompt.test) return actionCard("test");
+  return flow.prompt.audit ? notice(say("audit.selected")) : undefined;
+}
+
+function arranged(draft, visit, controls) {
   const nodeOf = (name) => controls.get(name).node;
   const names = [...controls.keys()];
   if (draft.step === "glucose") {
-    const others = bloodQuestions(draft).slice(1);
-    const open = others.some((name) => draft.typed[name]);
-    const folded = element("details", { open }, element("summary", {}, say("app.other_tests")), others.map(nodeOf));
-    return [names.filter((name) => !others.includes(name)).map(nodeOf), folded];
+    const open = OTHER_TESTS.some((name) => draft.typed[name]);
+    const summary = element("summary", {}, say("app.other_tests"));
+    const folded = element("details", { open }, summary, OTHER_TESTS.map(nodeOf));
+    return [names.filter((name) => !OTHER_TESTS.includes(name)).map(nodeOf), folded];
   }
-  const startsPressure = (name) => draft.step === "measures" && name === SECTIONS.pressure[0];
-  return names.map((name) => [startsPressure(name) && element("h2", {}, say("section.pressure")), nodeOf(name)]);
+  const laterSections = draft.step === "body" ? sectionsAsked(draft, visit).slice(1) : [];
+  const headingAbove = (name) =>
+    laterSections.filter((it) => SECTIONS[it][0] === name).map((it) => element("h2", {}, say(HEADINGS[it])));
+  return names.map((name) => [headingAbove(name), nodeOf(name)]);
 }
 
-function progressBar({ kind, step, repeat }) {
-  const reached = STEPS[kind].indexOf(step);
-  const marks = STEPS[kind]
-    .filter((each) => each !== "ketones")
-    .map((_, index) => element("i", { class: index <= reached && "reached" }));
-  return !repeat && element("div", { class: "progress" }, marks);
+function progressBar({ step, repeat }) {
+  const mark = (each) => element("i", { class: STEPS.indexOf(each) <= STEPS.indexOf(step) && "reached" });
+  return !repeat && element("div", { class: "progress" }, STEPS.filter((each) => each !== "ketones").map(mark));
 }
 
 export function formPage(id) {
   const draft = findDraft(id);
   if (!draft) return undefined;
   const controls = new Map(
-    questionsOn(draft, draft.step).map((name) => [name, questionControl(draft, name, (text) => answer(name, text))]),
+    questionsToDraw(draft).map((name) => [name, questionControl(draft, name, (text) => answer(name, text))]),
   );
   const refusal = notice(say("form.no_consent"));
   const urgentReminder = actionCard("urgent");
   const next = button("primary", advance);
+  const stepAfter = (visit) => stepsToCome(draft, visit).find((step) => step !== draft.step);
   let showsComplaints = false;
 
-  // Show the questions that now apply, and give the result so far with the first control that needs correcting.
+  // Show the questions that now apply, and give the visit so far with the first control that needs correcting.
   function update() {
-    const { answers, applies } = answersOf(draft);
-    const result = screen(answers);
+    const visit = visitSoFar(draft);
     const refused = draft.typed.consent === "no";
     let firstWrong;
     for (const [name, { node, complain }] of controls) {
-      node.hidden = !applies.has(name) || (refused && name !== "consent");
-      const complaint = node.hidden ? undefined : complaintAbout(draft, name, result.problems);
+      node.hidden = name !== "consent" && (refused || !(visit.asked.has(name) || name === "household"));
+      const complaint = node.hidden ? undefined : complaintAbout(draft, name, visit);
       complain(showsComplaints && complaint ? say(complaint, fieldOf(draft, name)) : undefined);
       if (complaint) firstWrong = firstWrong ?? node;
     }
-    const urgent = result.action === "urgent";
+    const urgent = isUrgent(visit);
+    if (urgent && keptRecord(id) && !isUrgentSoFar(draft)) draft.urgentShown = true;
     refusal.hidden = !refused;
     // An emergency is shown before consent, but nothing is saved until there is consent.
     const consented = draft.typed.consent === "yes";
     urgentReminder.hidden = !(urgent && (draft.urgentShown || !consented));
-    const untested = draft.step === "glucose" && !bloodQuestions(draft).some((name) => draft.typed[name]?.trim());
-    const goesOn = (!urgent || draft.urgentShown) && (draft.step === "person" || stepAfter(draft));
+    const untested = draft.step === "glucose" && !["meter", ...OTHER_TESTS].some((name) => draft.typed[name]?.trim());
+    const goesOn = (!urgent || draft.urgentShown) && stepAfter(visit);
     const label = untested ? "app.no_test" : goesOn ? "app.next" : "app.see_result";
     next.textContent = say(refused ? "app.done" : label);
-    return { urgent, consented, refused, firstWrong };
+    return { visit, urgent, consented, refused, firstWrong };
   }
 
   function answer(name, text) {
+    if (isErased(draft.code)) return leave("#"); // in another tab
     draft.typed[name] = text;
     keepDraft(draft);
     const { urgent, consented, refused } = update();
@@ -89,15 +106,17 @@ export function formPage(id) {
     if (refused || fieldOf(draft, name)?.unit || name === "household") return;
     if (!urgent) draft.urgentShown = false;
     else if (!consented) scrollTo(0, 0);
-    else if (!draft.urgentShown) finish(draft);
+    else if (!draft.urgentShown) finish();
   }
 
   function advance() {
+    if (isErased(draft.code)) return leave("#");
     showsComplaints = true;
-    const { urgent, consented, refused, firstWrong } = update();
+    const { visit, urgent, consented, refused, firstWrong } = update();
     if (refused) return leave("#");
     // No other question may hold up an urgent result, except a repeat that would replace its reading.
-    if (firstWrong && (!urgent || !consented || draft.repeat)) {
+    const endsHere = urgent && !draft.urgentShown;
+    if (firstWrong && (!endsHere || !consented || draft.repeat)) {
       firstWrong.closest("details")?.setAttribute("open", "");
       firstWrong.querySelector("input").focus({ preventScroll: true });
       return firstWrong.scrollIntoView({ block: "center" });
@@ -106,8 +125,8 @@ export function formPage(id) {
     else if (!firstWrong) draft.passed.push(draft.step);
     delete draft.repeat;
     draft.urgentShown = urgent && draft.urgentShown;
-    const step = stepAfter(draft);
-    return !step || (urgent && !draft.urgentShown) ? finish(draft) : move(step);
+    const step = stepAfter(visit);
+    return !step || endsHere ? finish() : move(step);
   }
 
   function move(step) {
@@ -119,6 +138,12 @@ export function formPage(id) {
   function leave(address) {
     dropDraft(draft);
     replacePage(address);
+  }
+
+  // The visit is saved before its result is shown, so there is no Save button to forget.
+  function finish() {
+    saveDraft(draft);
+    leave(`#person/${draft.code}`);
   }
 
   // Enter on a keypad moves to the next box, and from the last one to the next screen.
@@ -138,17 +163,13 @@ export function formPage(id) {
     : draft.passed.length
       ? () => move(draft.passed.pop())
       : "#";
-  const form = element(
-    "div",
-    { class: "form", "data-step": draft.step, onkeydown },
-    arranged(draft, controls),
-    refusal,
-  );
-  update();
+  const { visit } = update();
+  const questions = arranged(draft, visit, controls);
+  const form = element("div", { class: "form", "data-step": draft.step, onkeydown }, questions, refusal);
   return {
-    title: say(draft.repeat ? "app.enter_repeat" : `section.${STEP_TITLES[draft.step]}`),
+    title: say(titleKey(draft, visit)),
     unit: draft.unit,
-    content: [progressBar(draft), urgentReminder, introduction(draft), form],
+    content: [progressBar(draft), urgentReminder, introduction(draft, visit), form],
     footer: [button("", back, say("app.back")), next],
   };
 }

@@ -1,16 +1,16 @@
 // Start a screening, finish one, see who is due, and export.
 
-import { answersOf } from "../interview/answers.js";
+import { visitSoFar } from "../interview/answers.js";
 import { dropDraft, startScreening } from "../interview/draft.js";
 import { button, element } from "../parts/dom.js";
 import { showPage } from "../parts/frame.js";
 import { icon } from "../parts/icons.js";
 import { peopleList, whoIs } from "../parts/people-list.js";
 import { exportRecords, unexportedCount } from "../records/csv.js";
-import { mostPressing, nextNeed } from "../records/due.js";
+import { entriesByCode } from "../records/kept.js";
 import { say } from "../records/preferences.js";
 import { readAll } from "../records/store.js";
-import { everyone } from "../records/visits.js";
+import { everyone } from "../records/summaries.js";
 
 function draftRow(draft) {
   function discard() {
@@ -18,7 +18,7 @@ function draftRow(draft) {
     dropDraft(draft);
     showPage(homePage());
   }
-  const who = element("span", { class: "hint" }, whoIs(answersOf(draft).answers, draft.typed.household));
+  const who = element("span", { class: "hint" }, whoIs(visitSoFar(draft).answers, draft.typed.household));
   const lines = element("span", { class: "lines" }, element("b", { class: "code" }, draft.code), who);
   return element(
     "li",
@@ -44,9 +44,8 @@ export function homePage() {
   const people = everyone();
   const drafts = readAll("drafts");
   const due = people
-    .map((visits) => ({ visits, need: nextNeed(visits) }))
     .filter(({ need }) => need)
-    .sort((one, other) => mostPressing(one.need, other.need));
+    .sort((one, other) => one.need.rank - other.need.rank || one.need.due - other.need.due);
   const count = unexportedCount();
   const exportState = count ? say("app.not_exported", { count }) : say("app.all_exported");
   const exportAndShow = () => exportRecords().then(() => document.contains(start) && showPage(homePage()));
@@ -62,7 +61,7 @@ export function homePage() {
     content: [
       start,
       tile("app.people", "#people", "search", say("app.people_count", { count: people.length })),
-      people.length > 0 && tile("app.export", exportAndShow, "export", exportState, count ? "waiting" : ""),
+      entriesByCode().size > 0 && tile("app.export", exportAndShow, "export", exportState, count ? "waiting" : ""),
       evictionNote(),
       drafts.length > 0 && [
         element("h2", {}, say("app.unfinished")),

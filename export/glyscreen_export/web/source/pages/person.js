@@ -1,28 +1,34 @@
-// A person's latest result, and what can be done next for them.
+// A person's latest result, what they still need, and what can be done next for them.
 
-import { REPEATS, changeAnswers, screenAgain, startFollowUp, startRepeat } from "../interview/draft.js";
-import { bullets, button, element, replacePage } from "../parts/dom.js";
+import { explain } from "../../../javascript/source/explain.js";
+import { model } from "../../../javascript/source/model.js";
+import { raised } from "../../../javascript/source/screen.js";
+import { inWords } from "../../../javascript/source/wording.js";
+import { hasAnswers, lastOf } from "../history/cells.js";
+import { now } from "../history/clock.js";
+import { foldVisits, inFieldOrder, listedAfter, needsAfter, shownAfter } from "../history/fold.js";
+import { withdrawnVisits } from "../history/versions.js";
+import { changeAnswers, screenAgain, startFollowUp, startRepeat } from "../interview/draft.js";
+import { button, element, replacePage } from "../parts/dom.js";
+import { carriedFacts, facts, measuredFacts, outcomeInWords, visitFacts } from "../parts/facts.js";
 import { icon } from "../parts/icons.js";
-import {
-  actionCard,
-  answerFacts,
-  facts,
-  notice,
-  stepsLeft,
-  titledList,
-  visitFacts,
-  visitInWords,
-} from "../parts/result.js";
-import { awaitsAuditTest, openReferral, sinceClinic } from "../records/due.js";
+import { actionCard, needInWords, notice, titledList } from "../parts/result.js";
+import { erasePerson, interviewOf, isErased, recordsOf } from "../records/kept.js";
 import { dateInWords, say } from "../records/preferences.js";
-import { erasePerson, lastOf, lastScreened, visitsOf } from "../records/visits.js";
+import { REFERRALS, REPEATS } from "../shared.js";
 
-function firstSteps(visit, canChange) {
-  const steps = stepsLeft(visit).map((step) => [
-    element("p", {}, say(`first.${step}`)),
-    canChange && REPEATS.includes(step) && button("", () => startRepeat(visit, step), say("app.enter_repeat")),
-  ]);
-  return steps.length > 0 && notice(element("h2", {}, say("heading.first")), steps);
+// A repeat replaces its reading, so it is offered once, and only on the day: a later reading is a follow-up.
+function firstSteps(record, steps) {
+  const isToday = record.recorded_at.slice(0, 10) === now().slice(0, 10);
+  const isLeft = (step) => !(step in REPEATS) || (isToday && !interviewOf(record)?.repeated.includes(step));
+  const lines = steps
+    .filter(isLeft)
+    .map((step) => [
+      element("p", {}, say(`first.${step}`)),
+      step in REPEATS && button("", () => startRepeat(record, step), say("app.enter_repeat")),
+      step === "clinic_if_still_low" && button("", () => startFollowUp(record), say("app.add_glucose")),
+    ]);
+  return lines.length > 0 && notice(element("h2", {}, say("heading.first")), lines);
 }
 
 function riskSection({ risk, factors, next }, band) {
@@ -36,6 +42,35 @@ function riskSection({ risk, factors, next }, band) {
   );
 }
 
+// The model can explain only its own decision on a screening.
+function explanationOf({ record, answers, decision, outputs }) {
+  const isItsOwn = record.visit === "screening" && decision.action === outputs.action;
+  return isItsOwn ? explain(inFieldOrder(answers), decision) : { risk_factors: [], next_measurement: null };
+}
+
+function resultSections(visit, isReferred) {
+  const { record, outputs } = visit;
+  const result = { ...shownAfter(visit), ...explanationOf(visit) };
+  const words = inWords(result, say);
+  const needs = needsAfter(visit);
+  const awaitsTest = needs[0]?.name === "test";
+  const why = [...(isReferred && raised(outputs.earlier).length ? [say("app.clinic_still_due")] : []), ...words.why];
+  const isAudited = awaitsTest && outputs.state.why.audit_selected && !outputs.reason.audit_selected;
+  return [
+    record.clinic_outcome &&
+      notice(element("h2", {}, say("record.clinic_outcome")), element("p", {}, outcomeInWords(record.clinic_outcome))),
+    firstSteps(record, result.first_steps),
+    actionCard(result.action),
+    isAudited && notice(say("audit.selected")),
+    titledList("heading.why", why.length ? why : [say("no_reason")]),
+    titledList("heading.problems", words.problems),
+    titledList("heading.advice", [...words.advice, ...(awaitsTest ? [say("glucose.later")] : [])]),
+    titledList("heading.need", needs.map(needInWords), "needs"),
+    // Another model's risk may contradict the action that stands.
+    record.seen_model === model.version && riskSection(words, result.band),
+  ];
+}
+
 function codeCard(code) {
   return element(
     "section",
@@ -47,44 +82,35 @@ function codeCard(code) {
   );
 }
 
-const folded = (title, ...content) => element("details", {}, element("summary", {}, say(title)), content);
-
-function visitLine({ recorded_at, outcome, result }) {
-  return `${dateInWords(recorded_at)}: ${say(outcome ? `choice.${outcome}` : `action.${result.action}`)}`;
+function visitRow(record, status) {
+  const lines = [element("b", {}, dateInWords(record.recorded_at)), element("span", {}, status)];
+  const href = `#visit/${record.participant_code}/${record.record_id}`;
+  return element("li", {}, element("a", { href }, element("span", { class: "lines" }, lines)));
 }
 
-// While a referral is open, a milder result must not read as leave to stay at home.
-function standingReferral({ action, visit }, today) {
-  const { why, advice } = visitInWords(visit);
-  return [
-    actionCard(action),
-    titledList("heading.why", [...new Set([say("app.clinic_still_due"), ...why, ...today.why])]),
-    titledList("heading.problems", today.problems),
-    titledList("heading.advice", advice),
-  ];
+function visitList(visits, records) {
+  const statusOf = ({ clinic_outcome, visit }) =>
+    clinic_outcome ? outcomeInWords(clinic_outcome) : say(`choice.${visit}`);
+  return element(
+    "ul",
+    { class: "people visits" },
+    visits.map(({ record }) => visitRow(record, statusOf(record))),
+    withdrawnVisits(records).map((record) => visitRow(record, `${say("app.withdrawn")}: ${statusOf(record)}`)),
+  );
 }
 
-function resultOf(visit, referral) {
-  const { action, band, test_due } = visit.result;
-  const words = visitInWords(visit);
-  if (referral && referral.action !== action) return standingReferral(referral, words);
-  const awaitsTest = !referral && (test_due || awaitsAuditTest(visit));
-  return [
-    actionCard(action),
-    awaitsAuditTest(visit) && notice(say("audit.selected")),
-    titledList("heading.why", words.why.length ? words.why : [say("no_reason")]),
-    titledList("heading.problems", words.problems),
-    titledList("heading.advice", [...words.advice, ...(awaitsTest ? [say("glucose.later")] : [])]),
-    !referral && riskSection(words, band),
-  ];
-}
+const folded = (title, open, ...content) => element("details", { open }, element("summary", {}, say(title)), content);
 
 export function personPage(code) {
-  const visits = visitsOf(code);
-  if (!visits.length) return undefined;
-  const visit = lastScreened(visits);
-  const { outcome } = lastOf(visits);
-  const referral = openReferral(visits);
+  const records = recordsOf(code);
+  if (!records.length || isErased(code)) return undefined;
+  const visits = foldVisits(records);
+  const last = lastOf(visits);
+  const record = last?.record ?? lastOf(records);
+  const measured = lastOf(visits.filter((visit) => hasAnswers(visit.record)));
+  const need = last && listedAfter(last)?.name;
+  const isReferred = REFERRALS.includes(need);
+  const again = button("", () => screenAgain(record), say("app.screen_again"));
   function erase() {
     if (!confirm(say("app.confirm_erase", { code }))) return;
     erasePerson(code);
@@ -94,18 +120,24 @@ export function personPage(code) {
     title: element("span", { class: "code" }, code),
     followsRecords: true,
     content: [
-      outcome && notice(element("h2", {}, say("record.clinic_outcome")), element("p", {}, say(`choice.${outcome}`))),
-      sinceClinic(visits).length > 0 && [firstSteps(visit, !outcome), resultOf(visit, referral)],
+      last && resultSections(last, isReferred),
       codeCard(code),
-      referral && button("", `#slip/${code}`, icon("print"), say("app.slip")),
-      button("", () => startFollowUp(visits), icon("test"), say("app.add_glucose")),
-      button("", `#outcome/${code}`, icon("refer"), say("app.add_outcome")),
-      !outcome && button("", () => changeAnswers(visit), icon("invalid"), say("app.change_answers")),
-      folded("app.answers", facts([...visitFacts(visit), ...answerFacts(visit.answers)])),
+      isReferred && button("", `#slip/${code}`, icon("print"), say("app.slip")),
+      need === "rescreen" && again,
+      last && button("", () => startFollowUp(record), icon("test"), say("choice.follow_up")),
+      last && button("", `#outcome/${code}`, icon("refer"), say("app.add_outcome")),
+      last && last === measured && button("", () => changeAnswers(record), icon("invalid"), say("app.change_answers")),
+      measured &&
+        folded(
+          "app.answers",
+          false,
+          facts([...visitFacts(measured.record), ...carriedFacts(measured), ...measuredFacts(measured.record)]),
+        ),
       folded(
         "app.visits",
-        bullets(visits.map(visitLine)),
-        button("", () => screenAgain(visits), say("app.screen_again")),
+        !last,
+        visitList(visits, records),
+        need !== "rescreen" && again,
         button("danger", erase, say("app.erase")),
       ),
       element("p", { class: "small-print" }, say("disclaimer")),

@@ -1,19 +1,34 @@
 // The referral slip, to print or to show on the screen. A name goes on it only by hand.
 
+import { model } from "../../../javascript/source/model.js";
+import { hasAnswers, lastOf } from "../history/cells.js";
+import { foldVisits, needsAfter, shownAfter } from "../history/fold.js";
 import { button, element } from "../parts/dom.js";
+import { carriedFacts, facts, measuredFacts, visitFacts } from "../parts/facts.js";
 import { icon } from "../parts/icons.js";
-import { actionCard, answerFacts, facts, titledList, visitFacts, visitInWords } from "../parts/result.js";
-import { openReferral } from "../records/due.js";
+import { actionCard, needInWords, titledList } from "../parts/result.js";
+import { recordsOf } from "../records/kept.js";
 import { say } from "../records/preferences.js";
-import { visitsOf } from "../records/visits.js";
-import { CLINIC_OUTCOMES } from "../shared.js";
+import { FINDINGS, REFERRALS } from "../shared.js";
+
+const referralIn = (visit) => needsAfter(visit).find(({ name }) => REFERRALS.includes(name));
+
+// The visits that called for the open referral, and the latest with any answers.
+function visitsToShow(visits) {
+  const since = visits.slice(visits.map((visit) => Boolean(referralIn(visit))).lastIndexOf(false) + 1);
+  const latest = lastOf(since.filter(({ record }) => hasAnswers(record)));
+  return since.filter((visit) => visit === latest || REFERRALS.some((need) => visit.outputs.opens[need]));
+}
 
 export function slipPage(code) {
-  const visit = openReferral(visitsOf(code))?.visit;
-  if (!visit) return undefined;
-  const words = visitInWords(visit);
-  const notable = Object.fromEntries(Object.entries(visit.answers).filter(([, value]) => value !== false));
-  const findings = CLINIC_OUTCOMES.filter((outcome) => outcome !== "did_not_attend");
+  const visits = foldVisits(recordsOf(code));
+  const last = lastOf(visits);
+  const referral = last && referralIn(last);
+  if (!referral) return undefined;
+  const { action, reasons, problems } = shownAfter(last);
+  const notable = (pairs) => facts(pairs.filter(([, value]) => value !== say("choice.no")));
+  const shown = visitsToShow(visits);
+  const each = (group, codes) => codes.map((name) => say(`${group}.${name}`));
   return {
     title: say("app.slip"),
     content: element(
@@ -21,18 +36,24 @@ export function slipPage(code) {
       { class: "slip" },
       element("p", { class: "code" }, code),
       element("p", { class: "by-hand" }, say("app.slip_name")),
-      actionCard(visit.result.action),
-      titledList("heading.why", words.why),
-      titledList("heading.problems", words.problems),
-      facts([...visitFacts(visit), ...answerFacts(notable)]),
+      actionCard(action),
+      element("p", {}, needInWords(referral)),
+      titledList("heading.why", each("reason", reasons)),
+      titledList("heading.problems", each("question", problems)),
+      element("h2", {}, say("section.person")),
+      notable(carriedFacts(lastOf(shown) ?? last)),
+      shown.map(({ record }) => [
+        element("h2", {}, say("section.visit")),
+        notable([...visitFacts(record), ...measuredFacts(record)]),
+      ]),
       element("h2", {}, say("record.clinic_outcome")),
       element("p", { class: "hint" }, say("app.slip_return")),
       element(
         "ul",
         { class: "boxes" },
-        findings.map((outcome) => element("li", {}, say(`choice.${outcome}`))),
+        each("choice", FINDINGS).map((finding) => element("li", {}, finding)),
       ),
-      element("p", { class: "small-print" }, `${say("disclaimer")} ${say("app.model", { version: visit.model })}`),
+      element("p", { class: "small-print" }, `${say("disclaimer")} ${say("app.model", { version: model.version })}`),
     ),
     footer: [button("", `#person/${code}`, say("app.back")), button("primary", print, icon("print"), say("app.print"))],
   };

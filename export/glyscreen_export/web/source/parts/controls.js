@@ -17,15 +17,39 @@ function control(name, tag, build) {
 const hintFor = (name, hint) => element("p", { class: "hint", id: `${name}-hint`, hidden: !hint }, hint);
 
 // `options` maps each value to its label.
-export function choiceControl({ name, label, hint, options, value, onAnswer, stacked = false }) {
+export function choiceControl({ name, label, hint, options, value, onAnswer }) {
   return control(name, "fieldset", (described, complaint) => {
     const choices = Object.entries(options).map(([option, text]) => {
       const state = { checked: option === value, onchange: () => onAnswer(option), "aria-describedby": described };
       const radio = element("input", { type: "radio", name, value: option, ...state });
       return element("label", { class: "choice" }, radio, element("span", {}, text));
     });
-    const row = element("div", { class: stacked ? "choices stacked" : "choices" }, choices);
+    const row = element("div", { class: "choices" }, choices);
     return [element("legend", {}, label), hintFor(name, hint), row, complaint];
+  });
+}
+
+// Several may be ticked, but only one of each group of `rivals`.
+export function ticksControl({ name, label, hint, options, rivals, values, onAnswer }) {
+  return control(name, "fieldset", (described, complaint) => {
+    function onchange({ target }) {
+      const ruledOut = target.checked ? rivals.filter((group) => group.includes(target.value)).flat() : [];
+      for (const box of boxes) if (box !== target && ruledOut.includes(box.value)) box.checked = false;
+      onAnswer(boxes.filter((box) => box.checked).map((box) => box.value));
+    }
+    const common = { type: "checkbox", name, onchange, "aria-describedby": described };
+    const boxes = Object.keys(options).map((value) =>
+      element("input", { ...common, value, checked: values.includes(value) }),
+    );
+    const ticks = boxes.map((box) =>
+      element("label", { class: "choice" }, box, element("span", {}, options[box.value])),
+    );
+    return [
+      element("legend", {}, label),
+      hintFor(name, hint),
+      element("div", { class: "choices ticks" }, ticks),
+      complaint,
+    ];
   });
 }
 
@@ -38,7 +62,7 @@ export function textControl({ name, label, hint, value, onAnswer, numeric = fals
       name,
       value,
       inputmode: numeric && "decimal",
-      maxlength: numeric ? 12 : 80,
+      maxlength: numeric ? 20 : 80,
       autocomplete: "off",
       "aria-describedby": described,
       oninput: () => onAnswer(input.value),

@@ -2,7 +2,7 @@
 
 import { languages } from "../catalogues.js";
 import { preferences, say } from "../records/preferences.js";
-import { storageState } from "../records/store.js";
+import { storageState, waitsForOtherTab } from "../records/store.js";
 import { GLUCOSE_UNITS } from "../shared.js";
 import { element, fill } from "./dom.js";
 import { icon } from "./icons.js";
@@ -12,7 +12,8 @@ const SETTLE_MS = 400;
 const storageWarning = element("div", { class: "storage-warning", role: "alert" });
 
 export function showStorageState() {
-  const warning = storageState() === "failed" ? say("app.cannot_keep") : "";
+  const cause = waitsForOtherTab() ? "app.close_other_tabs" : "app.cannot_keep";
+  const warning = storageState() === "failed" ? say(cause) : "";
   document.body.dataset.storage = storageState();
   if (storageWarning.textContent !== warning) storageWarning.textContent = warning;
 }

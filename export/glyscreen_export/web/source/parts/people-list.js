@@ -1,37 +1,33 @@
 // A list of people, each with what they need next or else their last result.
 
-import { dateInWords, say } from "../records/preferences.js";
-import { lastOf, lastScreened } from "../records/visits.js";
+import { say } from "../records/preferences.js";
+import { NEED_ACTIONS } from "../shared.js";
 import { button, element } from "./dom.js";
+import { codeInWords, outcomeInWords } from "./facts.js";
 import { icon } from "./icons.js";
+import { needInWords } from "./result.js";
 
 const ROWS_AT_ONCE = 20;
 
-export function whoIs({ sex, age }, ...places) {
-  return [sex && say(`choice.${sex}`), age, ...places].filter((part) => part || part === 0).join(" · ");
+export const whoIs = ({ sex, age }, ...places) =>
+  [codeInWords("sex", sex), codeInWords("age", age), ...places].filter(Boolean).join(" · ");
+
+// The words, the colour and the drawing for a person.
+function statusOf({ need, outcome, action }) {
+  if (need) return [needInWords(need), NEED_ACTIONS[need.name]];
+  if (outcome) return [outcomeInWords(outcome), "not_screened", "refer"];
+  return action ? [say(`action.${action}`), action] : [say("app.withdrawn"), "not_screened"];
 }
 
-function personRow({ visits, need }) {
-  const { code, answers, village, household, result } = lastScreened(visits);
-  const { outcome } = lastOf(visits);
-  const action = need?.action ?? result.action;
-  const status = need
-    ? [
-        `${say(need.what)} `,
-        need.by && element("span", { class: "when" }, say("app.due_by", { date: dateInWords(need.by) })),
-      ]
-    : say(outcome ? `choice.${outcome}` : `action.${action}`);
+function personRow(person) {
+  const { code, village, household } = person;
+  const [status, colour, drawing = colour] = statusOf(person);
   const lines = [
     element("b", { class: "code" }, code),
-    element("span", {}, status, need?.overdue && [" ", element("strong", { class: "overdue" }, say("app.overdue"))]),
-    element("span", { class: "hint" }, whoIs(answers, village, household)),
+    element("span", {}, status),
+    element("span", { class: "hint" }, whoIs(person, village, household)),
   ];
-  const settled = !need && outcome;
-  const badge = element(
-    "span",
-    { class: `badge ${settled ? "not_screened" : action}` },
-    icon(settled ? "refer" : action),
-  );
+  const badge = element("span", { class: `badge ${colour}` }, icon(drawing));
   return element(
     "li",
     {},

@@ -1,7 +1,8 @@
-// A saved visit's result and answers, as the worker saw them.
+// The parts that a result is drawn with.
 
-import { inWords } from "../../../javascript/source/wording.js";
-import { dateInWords, say } from "../records/preferences.js";
+import { today } from "../history/clock.js";
+import { dayInWords, say } from "../records/preferences.js";
+import { UNDATED } from "../shared.js";
 import { bullets, element } from "./dom.js";
 import { icon } from "./icons.js";
 
@@ -12,32 +13,14 @@ export function actionCard(action) {
 
 export const notice = (...content) => element("div", { class: "notice" }, content);
 
-export const titledList = (heading, texts) =>
-  texts.length > 0 && element("section", {}, element("h2", {}, say(heading)), bullets(texts));
+export const titledList = (heading, items, style) =>
+  items.length > 0 && element("section", { class: style }, element("h2", {}, say(heading)), bullets(items));
 
-// A reading that has been repeated is not asked for again.
-export const stepsLeft = ({ result, form }) => result.first_steps.filter((step) => !form.repeated.includes(step));
-
-export const visitInWords = (visit) =>
-  inWords({ ...visit.result, first_steps: stepsLeft(visit) }, say, visit.calibrated);
-
-export function facts(pairs) {
-  const row = ([name, value]) => element("div", {}, element("dt", {}, name), element("dd", {}, value));
-  return element("dl", { class: "facts" }, pairs.filter(([, value]) => value !== "").map(row));
-}
-
-export function answerFacts(answers) {
-  const shown = (name, value) => {
-    if (typeof value === "boolean") return say(value ? "choice.yes" : "choice.no");
-    return name === "sex" ? say(`choice.${value}`) : String(value);
-  };
-  return Object.entries(answers).map(([name, value]) => [say(`question.${name}`), shown(name, value)]);
-}
-
-export const visitFacts = (visit) => [
-  [
-    say("record.recorded_at"),
-    `${dateInWords(visit.recorded_at)}, ${new Date(visit.recorded_at).toTimeString().slice(0, 5)}`,
+// A need with no date is due now.
+export const needInWords = ({ name, due }) => [
+  say(`need.${name}`),
+  due > UNDATED && [
+    [" ", element("span", { class: "when" }, say("app.due_by", { date: dayInWords(due) }))],
+    due < today() && [" ", element("strong", { class: "overdue" }, say("app.overdue"))],
   ],
-  ...["worker", "village", "household"].map((name) => [say(`record.${name}`), visit[name]]),
 ];

@@ -2,6 +2,7 @@
 
 import { languages } from "../catalogues.js";
 import { DEFAULT_LANGUAGE, speaker } from "../../../javascript/source/wording.js";
+import { DAY_SECONDS } from "../shared.js";
 import { randomId } from "./codes.js";
 import { RECORD_FORMAT, read, write } from "./store.js";
 
@@ -18,8 +19,14 @@ export const say = (key, values) => speaker(preferences().language)(key, values)
 
 const dateFormats = new Map(); // slow to make
 
-export function dateInWords(time) {
+// Of a number of days since 1970.
+export function dayInWords(day) {
   const { language } = preferences();
-  if (!dateFormats.has(language)) dateFormats.set(language, new Intl.DateTimeFormat(language, { dateStyle: "medium" }));
-  return dateFormats.get(language).format(new Date(time));
+  if (!dateFormats.has(language)) {
+    dateFormats.set(language, new Intl.DateTimeFormat(language, { dateStyle: "medium", timeZone: "UTC" }));
+  }
+  return dateFormats.get(language).format(day * DAY_SECONDS * 1000);
 }
+
+// The date on the calendar of the worker who made a record, wherever the phone is now.
+export const dateInWords = (time) => dayInWords(Date.parse(time.slice(0, 10)) / 1000 / DAY_SECONDS);

@@ -1,21 +1,28 @@
 // Tables in IndexedDB, read from a copy in memory. What cannot be written stays in memory and is tried again.
 
-// Every stored visit and draft carries this. A later release must go on reading every earlier format.
-export const RECORD_FORMAT = 1;
-const TABLES = ["visits", "drafts", "device"];
+// Every stored record and draft carries this. A later release must go on reading every earlier format.
+// It is also the database's version, which shuts out an earlier release that would not see the newer records.
+export const RECORD_FORMAT = 2;
+const TABLES = ["records", "drafts", "device", "visits"]; // `visits` holds format 1, until it has been migrated
 const PATIENCE_MS = 3000; // storage that hangs must not stop a screening
 
 const perTable = () => Object.fromEntries(TABLES.map((table) => [table, new Map()]));
 const stored = perTable();
 const unwritten = perTable(); // undefined stands for a removal
+const changeCounts = Object.fromEntries(TABLES.map((table) => [table, 0]));
+let afterLoading;
+let isBlocked = false;
 let otherTabs;
 let connection;
 let writeState = "saved";
+let isFlushDue = false;
 let writing = Promise.resolve();
 
 // "state" when storageState() changes; "outside-change" when another tab has changed the records.
 export const storeEvents = new EventTarget();
 export const storageState = () => writeState; // "saved", "saving" or "failed"
+export const waitsForOtherTab = () => isBlocked;
+export const changeCount = (table) => changeCounts[table];
 
 function setWriteState(state) {
   writeState = state;
@@ -24,10 +31,15 @@ function setWriteState(state) {
 
 function connect() {
   return new Promise((resolve, reject) => {
-    const request = indexedDB.open("glyscreen", 1);
-    request.onupgradeneeded = () => TABLES.forEach((table) => request.result.createObjectStore(table));
+    const request = indexedDB.open("glyscreen", RECORD_FORMAT);
+    request.onupgradeneeded = () => {
+      const missing = TABLES.filter((table) => !request.result.objectStoreNames.contains(table));
+      for (const table of missing) request.result.createObjectStore(table);
+    };
+    request.onblocked = () => (isBlocked = true); // by an earlier release, in a tab that is frozen
     request.onerror = () => reject(request.error);
     request.onsuccess = () => {
+      isBlocked = false;
       request.result.onversionchange = () => request.result.close();
       resolve(request.result);
     };
@@ -57,11 +69,14 @@ async function load(tables) {
   );
   requests.forEach(([{ result: keys }, { result: values }], place) => {
     stored[tables[place]] = new Map(keys.map((key, index) => [key, values[index]]));
+    changeCounts[tables[place]]++;
   });
+  afterLoading();
 }
 
 // All in one transaction, so that a draft goes only if its visit is saved.
 async function flush() {
+  isFlushDue = false;
   const changes = TABLES.flatMap((table) => [...unwritten[table]].map(([key, value]) => ({ table, key, value })));
   if (!changes.length) return;
   try {
@@ -85,8 +100,10 @@ async function flush() {
 
 export function write(table, key, value) {
   unwritten[table].set(key, value === undefined ? value : JSON.parse(JSON.stringify(value)));
+  changeCounts[table]++;
   if (writeState === "saved") setWriteState("saving");
-  writing = writing.then(flush);
+  if (!isFlushDue) writing = writing.then(flush);
+  isFlushDue = true;
 }
 
 export const remove = (table, key) => write(table, key, undefined);
@@ -94,7 +111,7 @@ export const read = (table, key) => (unwritten[table].has(key) ? unwritten : sto
 export const readAll = (table) => [...new Map([...stored[table], ...unwritten[table]]).values()].filter(Boolean);
 
 function fingerprint() {
-  const entries = [...readAll("visits"), ...readAll("drafts")].map(({ id, revision }) => revision ?? id);
+  const entries = [...readAll("records"), ...readAll("drafts")].map(({ id, cells }) => id ?? cells.record_id);
   return [entries.sort(), read("device", "exported"), JSON.stringify(read("device", "preferences"))].join();
 }
 
@@ -108,7 +125,9 @@ export function refresh(tables = TABLES) {
   return Promise.race([loading.then(() => true), new Promise((resolve) => setTimeout(resolve, PATIENCE_MS, false))]);
 }
 
-export async function openStore() {
+// `tidy` runs each time that storage has been read, before anything is shown.
+export async function openStore(tidy) {
+  afterLoading = tidy;
   if (!(await refresh())) setWriteState("failed");
   write("device", "opened", Date.now()); // finds a full disk before the first screening does
   otherTabs = window.BroadcastChannel && new BroadcastChannel("glyscreen");
