@@ -2,6 +2,7 @@
 
 Usage: python benchmarks/web.py. It needs chromium on PATH, and npm to fetch LiteRT.js into a temporary folder.
 Each run is a first visit with empty caches, from this machine, so the time to download is left out.
+It also times the home screen, with its due list, on a phone that holds many people.
 """
 
 import contextlib
@@ -17,9 +18,12 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import NamedTuple
 
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import Browser, ConsoleMessage, sync_playwright
 
 from glyscreen import Screener
+from glyscreen.history import clock
+from glyscreen.history.codes import new_code
+from glyscreen.history.records import new_record_id
 from glyscreen.languages import load_languages
 from glyscreen_export.probes import RISK_TOLERANCE
 from glyscreen_export.web import export_web
@@ -27,6 +31,7 @@ from glyscreen_export.web import export_web
 LITERT = "@litertjs/core@2.5.3"
 THROTTLING = 6
 REPEATS = 9
+PEOPLE = 3000
 PERSON = {"age": 52, "sex": "female", "height_cm": 158, "weight_kg": 81, "waist_cm": 97}
 
 # Both pages report through the console, so that nothing polls them while they are timed.
@@ -39,6 +44,16 @@ new MutationObserver((_, observer) => {{
   report(glyscreen.screen({json.dumps(PERSON)}).risk);
 }}).observe(document, {{ childList: true, subtree: true }});
 """
+FILL_STORAGE = """(json) => new Promise((resolve) => {
+  indexedDB.open("glyscreen").onsuccess = ({ target }) => {
+    const transaction = target.result.transaction(["records", "device"], "readwrite");
+    transaction.objectStore("device").put({ format: 2, unit: "mmol" }, "preferences");
+    JSON.parse(json).forEach((cells, order) => {
+      transaction.objectStore("records").put({ format: 2, cells, order }, cells.record_id);
+    });
+    transaction.oncomplete = () => resolve();
+  };
+})"""
 PEER = """<!doctype html><meta name="viewport" content="width=device-width"><link rel="icon" href="data:,">
 <script type="importmap">
 {{"imports": {{"@litertjs/wasm-utils": "./node_modules/@litertjs/wasm-utils/dist/index.js"}}}}
@@ -78,6 +93,10 @@ def write_peer(folder: Path, screener: Screener) -> None:
     (folder / "index.html").write_text(PEER.format(report=REPORT, answers=answers, risk_column=risk_column))
 
 
+def is_report(line: ConsoleMessage) -> bool:
+    return line.text[:1] == "[" and line.text[1].isdigit()
+
+
 def first_visit(browser: Browser, address: str, script: str, fetched: set[str]) -> Visit:
     with browser.new_context(viewport={"width": 360, "height": 640}, is_mobile=True) as context:
         page = context.new_page()
@@ -85,9 +104,39 @@ def first_visit(browser: Browser, address: str, script: str, fetched: set[str]) 
         page.add_init_script(script)
         page.on("request", lambda request: fetched.add(request.url.removeprefix(address) or "index.html"))
         context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": THROTTLING})
-        with page.expect_console_message(lambda line: line.text[:1] == "[" and line.text[1].isdigit()) as line:
+        with page.expect_console_message(is_report) as line:
             page.goto(address, wait_until="commit")
         return Visit(*json.loads(line.value.text))
+
+
+def made_up_records() -> list[dict[str, str]]:
+    """Everyone has a screening, and every second person a follow-up."""
+    records = []
+    for number in range(PEOPLE):
+        common = {"participant_code": new_code(), "recorded_at": clock.now()}
+        answers = {name: str(value) for name, value in (PERSON | {"age": 20 + number % 60}).items()}
+        records.append(common | answers | {"record_id": new_record_id(), "visit": "screening"})
+        if number % 2:
+            links = {"record_id": new_record_id(), "follows": records[-1]["record_id"], "visit": "follow_up"}
+            records.append(common | links | {"fasting_glucose_mmol": str(4 + number % 5)})
+    return records
+
+
+def crowded_start(browser: Browser, address: str) -> float:
+    with browser.new_context(viewport={"width": 360, "height": 640}, is_mobile=True) as context:
+        page = context.new_page()
+        page.goto(address)
+        page.wait_for_selector("body[data-storage=saved]")
+        page.evaluate(FILL_STORAGE, json.dumps(made_up_records()))
+        page.add_init_script(OURS)
+        context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": THROTTLING})
+        times = []
+        for _ in range(REPEATS):
+            with page.expect_console_message(is_report) as line:
+                page.reload(wait_until="commit")
+            times.append(Visit(*json.loads(line.value.text)).milliseconds)
+        page.get_by_text(f"People recorded: {PEOPLE}").wait_for()
+        return statistics.median(times)
 
 
 def main() -> None:
@@ -112,6 +161,7 @@ def main() -> None:
             for name, script in scripts.items():
                 address = f"http://127.0.0.1:{server.server_port}/{name}/"
                 visits[name].append(first_visit(browser, address, script, fetched[name]))
+        crowded = crowded_start(browser, f"http://127.0.0.1:{server.server_port}/glyscreen/")
         server.shutdown()
         size = {
             name: sum(len(gzip.compress(Path(folder, name, file).read_bytes())) for file in files)
@@ -128,6 +178,7 @@ def main() -> None:
     print(
         f"  {time['litert'] / time['glyscreen']:.1f}x faster, 1/{size['litert'] / size['glyscreen']:.0f} of the bytes"
     )
+    print(f"Home screen and due list with {PEOPLE:,} people: {crowded:.0f} ms")
 
 
 if __name__ == "__main__":

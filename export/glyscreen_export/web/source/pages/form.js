@@ -9,7 +9,7 @@ import { questionControl } from "../parts/question.js";
 import { actionCard, notice } from "../parts/result.js";
 import { isErased, keptRecord, recordsOf } from "../records/kept.js";
 import { say } from "../records/preferences.js";
-import { HEADINGS, SCREENS, SECTIONS } from "../shared.js";
+import { HEADINGS, REPLIES, SCREENS, SECTIONS } from "../shared.js";
 
 const OTHER_TESTS = SECTIONS.glucose.slice(SECTIONS.glucose.indexOf("has_other_tests") + 1);
 
@@ -38,7 +38,7 @@ function introduction(draft, { flow, inputs }) {
   if (draft.step === "body") return hint("form.skip_if_unmeasured");
   if (draft.step !== "glucose" || draft.urgentShown) return undefined;
   if (flow.prompt.test) return actionCard("test");
-  return flow.prompt.audit ? notice(say("audit.selected")) : undefined;
+  return flow.prompt.audit ? notice(say("audit.selected")) : element("p", {}, say(REPLIES.has_reading));
 }
 
 function arranged(draft, visit, controls) {

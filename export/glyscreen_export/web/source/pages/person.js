@@ -88,14 +88,18 @@ function visitRow(record, status) {
   return element("li", {}, element("a", { href }, element("span", { class: "lines" }, lines)));
 }
 
+function visitInWords(record) {
+  const isBareFinding = record.clinic_outcome && !hasAnswers(record);
+  const parts = [!isBareFinding && say(`choice.${record.visit}`), outcomeInWords(record.clinic_outcome)];
+  return parts.filter(Boolean).join(" · ");
+}
+
 function visitList(visits, records) {
-  const statusOf = ({ clinic_outcome, visit }) =>
-    clinic_outcome ? outcomeInWords(clinic_outcome) : say(`choice.${visit}`);
   return element(
     "ul",
     { class: "people visits" },
-    visits.map(({ record }) => visitRow(record, statusOf(record))),
-    withdrawnVisits(records).map((record) => visitRow(record, `${say("app.withdrawn")}: ${statusOf(record)}`)),
+    visits.map(({ record }) => visitRow(record, visitInWords(record))),
+    withdrawnVisits(records).map((record) => visitRow(record, `${say("app.withdrawn")}: ${visitInWords(record)}`)),
   );
 }
 
