@@ -111,8 +111,8 @@ export const read = (table, key) => (unwritten[table].has(key) ? unwritten : sto
 export const readAll = (table) => [...new Map([...stored[table], ...unwritten[table]]).values()].filter(Boolean);
 
 function fingerprint() {
-  const entries = [...readAll("records"), ...readAll("drafts")].map(({ id, cells }) => id ?? cells.record_id);
-  return [entries.sort(), read("device", "exported"), JSON.stringify(read("device", "preferences"))].join();
+  const ids = [readAll("records").map(({ cells }) => cells.record_id), readAll("drafts").map(({ id }) => id)];
+  return JSON.stringify([ids.map((each) => each.sort()), read("device", "exported"), read("device", "preferences")]);
 }
 
 // Read again what other tabs may have written. It gives up after a while, leaving what is in memory.
