@@ -142,8 +142,8 @@ def test_the_export_goes_into_batch_and_the_register_with_no_mapping(open_tab, p
     register = cli("register", "export").stdout
     cli("register", "import", "again.csv")
     assert cli("register", "export").stdout == register
-    waiting = cli("register", "due").stdout
-    assert [row["participant_code"] in waiting for row in rows] == [row["participant_code"] == referred for row in rows]
+    waiting = csv.DictReader(io.StringIO(cli("register", "due").stdout.lstrip("\ufeff")))
+    assert [row["participant_code"] for row in waiting] == phone.listed == [referred, rows[1]["participant_code"]]
 
 
 def test_finding_a_person_checks_the_code(phone):
