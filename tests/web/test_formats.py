@@ -156,3 +156,19 @@ def test_it_waits_for_an_earlier_release_s_tab_and_takes_its_last_changes(earlie
     phone.wait_until_saved()
     assert "other tabs" not in phone.text
     assert filled(phone.export(tmp_path / "out.csv")) == as_migrated("format-1")[:-1]
+
+
+def test_format_2_opens_whole(earlier_tab, open_tab, address, tmp_path):
+    earlier_tab("format-2")
+    phone = open_tab(address)
+    phone.shows("Visits not yet exported: 2")
+    assert sorted(phone.listed) == ["7602-2182-9585", "8618-3113-2855"]
+    assert filled(phone.export(tmp_path / "out.csv")) == filled(rows_of(HERE / "format-2.csv"))
+    phone.press("Female · 19")
+    assert phone.step == "glucose"
+    phone.forward()
+    assert phone.action == "advise"
+    phone.open_person("8618-3113-2855")
+    phone.press("Change answers")
+    phone.answer({})
+    assert phone.action == "refer"
