@@ -96,7 +96,7 @@ def test_what_a_person_needs(screener):
 
 
 def test_times_are_believed_as_in_the_sdk():
-    last = max(clock.today(), clock.day_number(clock.RELEASE_DAY)) + clock.DAYS_AHEAD
+    last = clock.day_number(clock.LAST_DAY)
     days = ["2000-12-31", "2001-01-01", "2024-02-29", "2026-02-29", "2026-13-01", "2026-03-00", "0026-03-01", "26-3-1"]
     days += [str(clock.date_of(last)), str(clock.date_of(last + 1))]
     odd = [
