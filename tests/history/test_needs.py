@@ -237,6 +237,17 @@ def test_a_device_without_the_screening_never_says_routine(screener):
     assert History([screening(YOUNG), later(NORMAL, follows="elsewhere")], screener).result.action == "advise"
 
 
+def test_nor_does_it_after_screening_them_again(screener):
+    history = History([later(YOUNG | NORMAL)], screener)
+    history.add(**YOUNG, visit="screening")
+    assert history.result.action == "advise"
+    assert History([*history.records, screening(YOUNG)], screener).result.action == "routine"
+
+
+def test_a_follow_up_says_when_a_new_screening_is_due(screener):
+    assert History([screening(YOUNG, "2023-01-05"), later(CALM)], screener).result.reasons == ("rescreen_due",)
+
+
 def test_a_correction_keeps_the_time_and_worker_and_undoes_what_rested_on_the_slip(screener):
     history = History(screener=screener)
     first = history.add(**AT_RISK, symptoms=True, worker="A", recorded_at="2026-03-01")

@@ -132,6 +132,10 @@ def test_an_open_referral_asks_for_the_finding_and_does_not_end_the_visit(screen
     assert ("question.diagnosed_diabetes" in asked, "question.in_diabetes_care" in asked) == (False, True)
 
 
+def test_an_emergency_that_is_carried_does_not_end_the_visit_either(screener):
+    assert "glucose.has_result" in interview(screener, {}, {"age": "9", "sex": "f", "symptoms": "yes"})[2]
+
+
 def test_without_the_screening_it_asks_about_a_clinic_and_then_everything(screener):
     earlier = {"visit": "follow_up", "clinic_outcome": "did_not_attend"}
     _, result, asked = interview(screener, YOUNG_WOMAN | {"record.sent_to_clinic": ["y"]}, earlier)

@@ -1,7 +1,6 @@
 """What the app takes from the SDK besides the programs, so that none of it is typed a second time."""
 
 from dataclasses import asdict
-from datetime import date
 
 from glyscreen.decision import answers
 from glyscreen.decision.coding import YES_NO
@@ -20,8 +19,6 @@ SCREENS = {
     "glucose": ("glucose",),
     "ketones": ("ketones",),
 }
-# What `clock.LAST_DAY` is made of. A phone must count it from its own today, not from the day of the export.
-RELEASE_DAY, DAYS_AHEAD = date(2027, 1, 1), 1095
 # Ticking one of a group clears the others, so that a slip of the finger does not stand beside its correction.
 RIVAL_OUTCOMES = (("diabetes", "intermediate", "no_diabetes"), *(("did_not_attend", it) for it in records.FINDINGS))
 
@@ -63,8 +60,8 @@ def _records() -> str:
 def _history() -> str:
     return constants(
         FIRST_DAY=clock.day_number(clock.FIRST_DAY),
-        RELEASE_DAY=clock.day_number(RELEASE_DAY),
-        DAYS_AHEAD=DAYS_AHEAD,
+        RELEASE_DAY=clock.day_number(clock.RELEASE_DAY),
+        DAYS_AHEAD=clock.DAYS_AHEAD,
         DAY_SECONDS=clock.DAY_SECONDS,
         UNDATED=clock.UNDATED,
         CLOSED=state.CLOSED,

@@ -169,6 +169,10 @@ def command(
     result, saved = screener.screen(**answers) if answers else None, None
     try:
         history, cells = _history(register, code, screener)
+        if rescreen and not history.records:
+            raise GlyscreenError(
+                f"this register has no record of {code}. Leave out --rescreen, or import their records."
+            )
         details = {"worker": worker, "village": village, "household": household, "clinic_outcome": clinic_outcome}
         details |= {"recorded_at": entering.checked_date(date), "visit": "screening" if rescreen else None}
         details["sent_to_clinic"] = entering.yes_or_no("--sent-to-clinic", sent_to_clinic)

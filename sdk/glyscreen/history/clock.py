@@ -6,8 +6,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 FIRST_DAY = date(2001, 1, 1)  # a clock with a flat battery restarts in 1970, 1980 or 2000
-# Three years ahead. The reading device's clock may be wrong too, so they are never counted from before this release.
-LAST_DAY = max(date.today(), date(2027, 1, 1)) + timedelta(1095)
+# The reading device's clock may be wrong too, so the days ahead are never counted from before this release.
+RELEASE_DAY, DAYS_AHEAD = date(2027, 1, 1), 1095
+LAST_DAY = max(date.today(), RELEASE_DAY) + timedelta(DAYS_AHEAD)
 UNDATED = 0
 DAY_SECONDS = 86400
 _EPOCH = date(1970, 1, 1)

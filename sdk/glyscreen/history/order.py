@@ -179,6 +179,8 @@ def arrange(records: Sequence[Cells]) -> list[Placed]:
         if not visit.counting:
             continue
         later, closes = before <= known, unanswered <= known
+        # A screening made after a follow-up did not give out the code, so the one that did is still missing.
+        has_gap |= bool(visit.is_screening and not is_screened and visit.follows and arranged)
         is_screened |= visit.is_screening
         has_gap |= not visit.follows <= visit_of.keys()
         for count, position in enumerate(visit.counting):

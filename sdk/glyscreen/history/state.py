@@ -34,7 +34,7 @@ OWN_REASONS = {
     "urgent": ("still_low", "earlier_urgent"),
     "refer": ("pressure_still_raised", "earlier_referral"),
     "test": ("audit_selected",),
-    "advise": ("history_unseen",),
+    "advise": ("history_unseen", "rescreen_due"),
 }
 NOT_SEEN, SEEN_TODAY, SEEN_EARLIER = range(3)
 

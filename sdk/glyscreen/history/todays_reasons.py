@@ -69,4 +69,6 @@ def todays_reasons(state: State, visit: Visit, person: Person, blood: Blood) -> 
     today["pressure_still_raised"] |= today["raised_pressure"] & is_recheck
     today["earlier_referral"] |= visit.sent_to_clinic & ~state["attended"]
     today["history_unseen"] = visit.unseen
+    rescreen = state["due.rescreen"]
+    today["rescreen_due"] = ~visit.screening & ~person.diagnosed & (rescreen > UNDATED) & (rescreen <= visit.day)
     return {code: today[code] for code in reasons()}

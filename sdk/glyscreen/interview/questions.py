@@ -1,7 +1,6 @@
 """The interview's questions, in the order asked. The terminal, the app and the form each draw these."""
 
 from glyscreen.decision.fields import HABITS
-from glyscreen.model import Model
 
 ASK = "guide.ask"
 # A question is a field, `clinic_outcome`, or one of REPLIES or IN_METER_UNIT. `interview.flow` says when each is asked.
@@ -50,8 +49,3 @@ REPEATS = {"repeat_pressure": ("sbp", "dbp"), "repeat_low_reading": IN_METER_UNI
 def reading_field(question: str, unit: str, is_fasting: bool) -> str:
     """The field that one of IN_METER_UNIT fills."""
     return f"{question}_{unit}" if question != "meter" else f"{'fasting' if is_fasting else 'random'}_glucose_{unit}"
-
-
-def questions(model: Model) -> list[str]:
-    """The fields that a model asks about, in order. Its output `guide.ask.<field>` says whether one applies."""
-    return [name.removeprefix(f"{ASK}.") for name in model.program.outputs_under(ASK)]

@@ -9,6 +9,7 @@ from glyscreen.decision.fields import FIELD
 from glyscreen.history.person import History
 from glyscreen.history.records import CLINIC_OUTCOMES, Record
 from glyscreen.history.seen import new_draw, sampling_cells
+from glyscreen.history.state import reasons
 from glyscreen.interview.flow import GUIDE_INPUTS, flow_program
 from glyscreen.interview.questions import (
     CROSS_CHECKS,
@@ -58,8 +59,9 @@ class Interview:
 
     def _ask_all(self) -> None:
         self._show(self._say("interview.intro"))
+        known_emergencies = self._emergencies()  # from what is carried, such as a child's thirst
         for question in QUESTIONS:
-            if question not in SECTIONS["pressure"][1:] and self._today().action == Action.URGENT:
+            if question not in SECTIONS["pressure"][1:] and self._emergencies() - known_emergencies:
                 self._show(self._say("interview.stop"))
                 break
             flow = self._flow()
@@ -76,6 +78,9 @@ class Interview:
     def _today(self, **changes: str) -> Result:
         """Today's own result. An urgent one from an earlier visit must not end this one."""
         return next(self._screener.results(self._inputs(**changes)[0]))
+
+    def _emergencies(self) -> set[str]:
+        return set(self._today().reasons).intersection(reasons("urgent"))
 
     def _flow(self) -> dict[str, Any]:
         model, (answers, inputs) = self._screener.model, self._inputs()

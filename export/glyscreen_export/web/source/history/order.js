@@ -114,6 +114,7 @@ export function arrange(records) {
     if (!visit.counting.length) continue;
     const later = allIn(before, known);
     const closes = allIn(unanswered, known);
+    hasGap = hasGap || (visit.screening && !isScreened && visit.follows.length > 0 && arranged.length > 0);
     isScreened = isScreened || visit.screening;
     hasGap = hasGap || !allIn(visit.follows, visitOf);
     visit.counting.forEach((record, count) => {
