@@ -57,6 +57,11 @@ def test_a_row_that_is_corrected_withdrawn_or_erased_shows_what_stands(batch):
     assert shown == [*[("routine", "")] * 2, *[("not_screened", "withdrawn")] * 2, *[("not_screened", "erased")] * 2]
 
 
+def test_a_finding_of_unknown_order_does_not_hide_a_referral(batch):
+    text = HEADER + "A,screening,2026-03-01,62,m,104,,\nA,follow_up,2026-03-02,,,,19,\nA,follow_up,,,,,,no_diabetes\n"
+    assert actions(batch(text)) == ["test", "urgent", "urgent"]
+
+
 def test_a_second_screening_does_not_hide_an_open_referral_or_borrow_an_old_reading(save, batch):
     text = HEADER + "A,screening,2022-03-01,30,f,55,8,\nA,screening,2026-03-01,34,f,55,,\n"
     text += "B,screening,2022-03-01,58,m,104,4.8,\nB,screening,2026-03-01,62,m,104,,\n"

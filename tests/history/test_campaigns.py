@@ -4,7 +4,6 @@ import csv
 import random
 
 import pytest
-from web.app_history import needs_in_app
 
 from glyscreen import History, Screener
 from glyscreen.batch import screen_file
@@ -14,6 +13,7 @@ from glyscreen.history.needs import NEEDS, REFERRALS
 from glyscreen.history.records import COLUMNS, findings
 from history.campaign import Campaign
 from register.devices import Device
+from web.app_history import needs_in_app
 
 SEEDS = range(12)
 

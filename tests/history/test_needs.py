@@ -1,5 +1,6 @@
 """What a person still needs, whatever comes later and whatever the clocks say."""
 
+from datetime import date
 from itertools import permutations
 
 import numpy as np
@@ -15,6 +16,7 @@ from glyscreen.history.state import decision_reasons, reasons
 from glyscreen.history.table import RecordPage, Records
 from glyscreen.languages import load_language
 from history.cases import EXPECTED, RECORDS
+from web.app_history import needs_in_app
 
 CODE = "1132-7973-4322"
 YOUNG = {"age": "22", "sex": "female", "height_cm": "165", "weight_kg": "55", "waist_cm": "68"}
@@ -115,6 +117,16 @@ CASES = {
         later(IN_RANGE),
         finding("other", "2026-03-10"),
     ),
+    "a finding from a clock a year ahead": (
+        "clinic_today",
+        *(screening(AT_RISK), finding("no_diabetes", f"{date.today().year + 2}-01-01"), later(CRISIS)),
+    ),
+    "a reading from a clock a year behind": (
+        "clinic_today",
+        *(screening(AT_RISK), finding("no_diabetes"), later(CRISIS, "2025-03-25")),
+    ),
+    "a normal one from such a clock": ("test", screening(AT_RISK), later(NORMAL, "2025-03-25")),
+    "cleared, as heard on another device": ("", later(AT_RISK, sent_to_clinic="yes", clinic_outcome="no_diabetes")),
     "a finding typed in later": (
         "clinic",
         *(screening(AT_RISK), later(IN_RANGE), finding("no_diabetes", typed_later="yes")),
@@ -177,11 +189,8 @@ def test_no_other_visit_and_no_clock_drops_a_referral(screener, serious, clock, 
 @given(CLOCKS, CLOCKS, CLOCKS)
 def test_a_finding_closes_a_follow_up_only_if_believable_dates_put_it_later(screener, first, second, third):
     records = screening(AT_RISK | IN_RANGE, first), finding("no_diabetes", second), later(CRISIS, third)
-    is_known_later = (third, second) == ("2025-01-01", "2026-06-01T09:00:00Z")
-    if is_known_later or (third == "2025-01-01" and first == "2026-06-01T09:00:00Z" and second != third):
-        assert need(screener, *records)[0] != "clinic_today"  # the finding is after it, or after a screening that is
-    else:
-        assert need(screener, *records)[0] == "clinic_today"
+    is_known_later = (third, second) == ("2025-01-01", "2026-06-01T09:00:00Z") and first != second
+    assert (need(screener, *records)[0] != "clinic_today") == is_known_later
 
 
 def one_of(*texts):
@@ -256,6 +265,24 @@ def test_a_correction_keeps_the_time_and_worker_and_undoes_what_rested_on_the_sl
     assert [fixed[name] for name in ("recorded_at", "worker", "corrected_by")] == ["2026-03-01", "A", "B"]
     assert need(screener, *history.records) == ("clinic", "2026-03-16")
     assert history.records[0] == first
+
+
+@pytest.mark.parametrize(
+    ("change", "expected"), [(CRISIS, "clinic_today"), (IN_RANGE, "clinic"), ({"age": 61}, "rescreen")]
+)
+def test_a_finding_does_not_answer_what_a_later_correction_brings_to_light(screener, change, expected):
+    history = History(screener=screener)
+    first = history.add(**AT_RISK, **NORMAL, sbp=165)
+    history.add(clinic_outcome="hypertension")
+    history.correct(history.correct(first["record_id"], **change)["record_id"], weight_kg=94)
+    assert history.need.name == needs_in_app([history.records])[0][0][0] == expected
+    history.add(clinic_outcome="no_diabetes")
+    assert history.need.name == "rescreen"
+
+
+def test_a_reading_in_the_right_unit_takes_the_place_of_the_wrong_one(screener):
+    history = History([screening(YOUNG | IN_RANGE, record_id="a")], screener)
+    assert "fasting_glucose_mmol" not in history.correct("a", fasting_glucose_mgdl=80)
 
 
 def test_a_third_correction_settles_two_rivals_and_a_withdrawal_can_be_undone(screener):

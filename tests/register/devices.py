@@ -23,7 +23,7 @@ class Device:
     def take(self, file, source=None):
         """Gives the numbers of new, known and left out records."""
         with self.open() as register:
-            taking = Import(read_records(file, ReadOptions())[0], register, self.screener, source)
+            taking = Import(read_records(file, ReadOptions())[0], register, self.screener, file.stem, source)
             return register.take(taking.rows(), is_import=True)[:3]
 
     def merge(self, device):

@@ -6,6 +6,7 @@ import json
 import os
 import pty
 import subprocess
+from datetime import date, timedelta
 
 import pytest
 
@@ -85,6 +86,8 @@ def test_exports_are_private_and_come_back_unchanged(cli, tmp_path):
         (("import", "own.db"), "register merge"),
         (("merge", "absent.db"), "no register at"),
         (("outcome", "A", "cured"), "did_not_attend"),
+        (("outcome", "A", "diabetes", "no_diabetes"), "several that agree"),
+        (("outcome", "A", "diabetes", "--date", f"{date.today() + timedelta(2)}"), "after today"),
         (("forget", "nobody"), "Nobody was erased"),
     ],
 )

@@ -66,6 +66,21 @@ def test_files_from_the_field_double_nothing_that_format_1_imported(device, star
     assert len(own.people()) == 7
 
 
+def test_a_newer_apps_export_that_format_1_took_without_its_ids_is_not_doubled(device, table):
+    visit = WOMAN | {
+        "participant_code": "1132-7973-4322",
+        "visit": "screening",
+        "device": "web-a",
+        "recorded_at": "2026-03-01",
+    }
+    rows = [visit | {"fasting_glucose_mmol": reading} for reading in ("2.6", "5.1")]
+    own = device()
+    own.take(table(*rows))
+    links = {"record_id": "r1"}, {"record_id": "r2", "replaces": "r1", "corrected_at": "2026-03-01"}
+    assert own.take(table(*map(dict.__or__, rows, links)))[0] == 0
+    assert [(person["visits"], person["need"]) for person in own.people()] == [("1", "rescreen")]
+
+
 def test_merging_or_reporting_on_a_format_1_register_leaves_it_as_it_is(cli, device):
     old = restored(device, "version_1.sql")
     before = old.path.read_bytes()

@@ -1,6 +1,7 @@
 """Importing, merging and forgetting."""
 
 import itertools
+import random
 from datetime import date, timedelta
 
 import pytest
@@ -29,7 +30,7 @@ ROWS = st.fixed_dictionaries(
 @settings(max_examples=15, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(st.lists(ROWS, min_size=1, max_size=4), min_size=2, max_size=3), st.randoms(), st.booleans())
 def test_any_order_of_imports_and_merges_gives_one_register(table, device, files, random, forgets):
-    files = [table(*rows) for rows in files]
+    files = [table(*(row | {"id": f"{n}-{m}"} for m, row in enumerate(rows))) for n, rows in enumerate(files)]
     devices = [device() for _ in files]
     for each, file in zip(devices, files, strict=True):
         each.take(file)
@@ -64,11 +65,77 @@ def test_a_file_that_has_grown_or_been_sorted_adds_only_its_new_rows(table, devi
 @pytest.mark.parametrize("known_by", [{"id": "007"}, {"participant_code": "17"}])
 def test_a_result_filled_in_later_corrects_the_row(table, device, known_by):
     own = device()
-    first = table(MEASURED | known_by)
+    others = [MAN | {name: "8"} for name in known_by]
+    first = table(MEASURED | known_by, *others)
     own.take(first)
-    assert own.take(table(MEASURED | known_by | {"fasting_glucose_mmol": "4.9"})) == (1, 0, 0)
-    assert own.take(first) == (0, 1, 0)
-    assert [(person["visits"], person["need"]) for person in own.people()] == [("1", "rescreen")]
+    assert own.take(table(MEASURED | known_by | {"fasting_glucose_mmol": "4.9"}, *others)) == (1, 1, 0)
+    assert own.take(first) == (0, 2, 0)
+    assert sorted((person["visits"], person["need"]) for person in own.people()) == [("1", "rescreen"), ("1", "test")]
+
+
+def camp(seed, people=100, columns=("id", "age", "sex")):
+    draw = random.Random(seed)
+    rows = [
+        {"id": n, "date": "2026-11-20", "age": draw.randrange(18, 80), "sex": draw.choice("fm"), "bp": "120/80"}
+        | {
+            "height_cm": draw.randrange(150, 185),
+            "weight_kg": draw.randrange(50, 99),
+            "fbs_mmol": draw.randrange(40, 90) / 10,
+        }
+        for n in range(1, people + 1)
+    ]
+    return [{name: row[name] for name in columns} for row in rows]
+
+
+@pytest.mark.parametrize("columns", [("id", "age", "sex"), ("id", "age", "sex", "bp", "fbs_mmol"), ("age", "sex")])
+def test_other_camps_serial_numbers_are_other_people_even_under_one_file_name(table, device, tmp_path, columns):
+    own = device()
+    for seed in range(20):
+        own.take(table(*camp(seed, columns=columns)).replace(tmp_path / "camp.csv"))
+    assert len(own.people()) == 2000
+
+
+@pytest.mark.parametrize("own_id", ["id", "record_id"])
+def test_a_corrected_copy_under_any_name_corrects_and_a_grown_one_adds(table, device, own_id):
+    rows = camp(1, 7, ("id", "date", "age", "sex", "height_cm", "weight_kg", "fbs_mmol"))
+    rows = [{own_id: row.pop("id")} | row for row in rows]
+    own, first = device(), table(*rows[:6])
+    own.take(first)
+    codes = {person["source_id"]: person["participant_code"] for person in own.people()}
+    own.forget(codes.pop("6"))
+    edits = [{"fbs_mmol": 25}, {"age": 19}, {"fbs_mmol": ""}, {}, {"date": "20/11/2026 09:30"}, {"age": 20}, {}]
+    assert own.take(table(*reversed([row | edit for row, edit in zip(rows, edits, strict=True)]))) == (3, 3, 1)
+    assert own.take(first)[0] == 0
+    people = {person["source_id"]: person for person in own.people()}
+    assert {number: people[number]["participant_code"] for number in people if number != "7"} == codes
+    assert (people["1"]["need"], people["2"]["age"]) == ("clinic_today", "19")
+
+
+def test_one_serial_number_is_another_person_in_another_file_and_on_another_day(table, device, tmp_path):
+    own, row = device(), MEASURED | {"id": "1", "date": "2026-11-20", "fasting_glucose_mmol": "7.9"}
+    own.take(table(row).replace(tmp_path / "camp.csv"))
+    own.take(table(row | {"fasting_glucose_mmol": "12.4"}))
+    own.take(table(row | {"date": "2026-11-27"}).replace(tmp_path / "camp.csv"))
+    assert len(own.people()) == 3
+    own.take(table(row | {"age": "25"}).replace(tmp_path / "camp.csv"))
+    assert sorted(person["age"] for person in own.people()) == ["25", "52", "52"]
+
+
+def test_files_that_start_alike_stay_apart_in_one_register_and_when_two_are_merged(table, device):
+    files = [table(WOMAN, *camp(seed, 30, ("age", "sex"))) for seed in (1, 2)]
+    own, other = device(), device()
+    assert [own.take(file)[0] for file in files * 2] == [31, 31, 0, 0]
+    other.take(files[1])
+    other.merge(own)
+    assert len(other.people()) == 62
+
+
+def test_a_birthday_makes_nobody_new(table, device, monkeypatch):
+    own, file = device(), table({"dob": "1961-03-25", "sex": "f"}, {"dob": "1950-06-14", "sex": "m"})
+    own.take(file)
+    monkeypatch.setattr("glyscreen.columns.dates.possible_ages", lambda *_: {80})
+    own.take(file)
+    assert len(own.people()) == 2
 
 
 def test_another_model_makes_no_new_record_and_the_more_serious_result_is_kept(table, device, screener):
@@ -206,6 +273,13 @@ def test_a_year_of_weekly_visits_is_one_person(table, device, code):
     own, days = device(), [date(2026, 1, 1) + timedelta(weeks=week) for week in range(52)]
     own.take(table(*(MEASURED | {"participant_code": code, "recorded_at": day} for day in days)))
     assert [person["visits"] for person in own.people()] == ["52"]
+
+
+def test_a_code_in_other_digits_is_the_same_code(table, device):
+    own = device()
+    own.take(table(WOMAN | {"participant_code": "१७"}))
+    own.take(table({"participant_code": "17", "visit": "follow_up", "fasting_glucose_mmol": "7.9"}))
+    assert list(own.needs().values()) == ["clinic"]
 
 
 def test_a_placeholder_code_neither_joins_nor_loses_people(table, device):

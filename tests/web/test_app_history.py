@@ -12,7 +12,7 @@ from glyscreen.history import clock
 from glyscreen.history.fold import SHOWN, fold
 from glyscreen.history.needs import NEEDS
 from glyscreen.history.order import arrange
-from glyscreen.history.records import CLINIC_OUTCOMES, RECORD_COLUMNS
+from glyscreen.history.records import CLINIC_OUTCOMES, RECORD_COLUMNS, is_outcome
 from glyscreen.history.state import reasons
 from glyscreen.result import Action
 from history.cases import EXPECTED, RECORDS
@@ -52,10 +52,8 @@ def some_answers(rng, kind):
     share = rng.choice([0, 0.1, 0.1, 0.25])
     basics = {"age": rng.choice(["22", "45", "64"]), "sex": "female"} if kind == "screening" else {}
     cells = basics | {name: rng.choice(texts) for name, texts in ANSWERS.items() if rng.random() < share}
-    if rng.random() < 0.3:
-        cells["clinic_outcome"] = " ".join(
-            sorted(rng.sample(CLINIC_OUTCOMES, rng.choice([1, 1, 2])), key=CLINIC_OUTCOMES.index)
-        )
+    if rng.random() < 0.3 and is_outcome(outcomes := rng.sample(CLINIC_OUTCOMES, rng.choice([1, 1, 2]))):
+        cells["clinic_outcome"] = " ".join(sorted(outcomes, key=CLINIC_OUTCOMES.index))
     return cells
 
 

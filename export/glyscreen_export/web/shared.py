@@ -19,8 +19,6 @@ SCREENS = {
     "glucose": ("glucose",),
     "ketones": ("ketones",),
 }
-# Ticking one of a group clears the others, so that a slip of the finger does not stand beside its correction.
-RIVAL_OUTCOMES = (("diabetes", "intermediate", "no_diabetes"), *(("did_not_attend", it) for it in records.FINDINGS))
 
 
 def shared_module() -> str:
@@ -47,7 +45,7 @@ def _records() -> str:
         KINDS=records.KINDS,
         FINDINGS=records.FINDINGS,
         CLINIC_OUTCOMES=records.CLINIC_OUTCOMES,
-        RIVAL_OUTCOMES=RIVAL_OUTCOMES,
+        RIVAL_OUTCOMES=records.RIVAL_OUTCOMES,
         DAMM_TABLE=codes.DAMM_TABLE,
         CODE_DIGITS=codes.CODE_DIGITS,
         GROUP_DIGITS=codes.GROUP_DIGITS,
@@ -62,6 +60,7 @@ def _history() -> str:
         FIRST_DAY=clock.day_number(clock.FIRST_DAY),
         RELEASE_DAY=clock.day_number(clock.RELEASE_DAY),
         DAYS_AHEAD=clock.DAYS_AHEAD,
+        DAYS_TO_COME=clock.DAYS_TO_COME,
         DAY_SECONDS=clock.DAY_SECONDS,
         UNDATED=clock.UNDATED,
         CLOSED=state.CLOSED,

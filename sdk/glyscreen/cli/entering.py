@@ -3,11 +3,14 @@
 import os
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from glyscreen.errors import GlyscreenError
+
+if TYPE_CHECKING:
+    from glyscreen.history.person import History
 
 RegisterOption = Annotated[
     Path | None, typer.Option("--register", metavar="FILE", help="Another register than your own.")
@@ -34,11 +37,25 @@ def read(prompt: str) -> str:
 
 def checked_date(typed: str | None) -> str | None:
     from glyscreen.columns.dates import iso_time
-    from glyscreen.history.clock import moment
+    from glyscreen.history import clock
 
-    if typed and moment(iso_time(typed.strip())) is None:
+    if typed and not (day := clock.day_of(iso_time(typed.strip()))):
         raise GlyscreenError(f"--date takes a clear date since 2001, such as 2027-01-31, not {typed!r}.")
+    if typed and day > clock.day_of(clock.now()) > clock.UNDATED:
+        raise GlyscreenError(f"--date {typed} is after today, which is {clock.date_of(clock.today())} on this device.")
     return typed
+
+
+def check_clock(history: "History") -> None:
+    """Say what day the new record has, and when that cannot be right."""
+    from glyscreen.history.clock import day_of
+
+    *earlier, (day, text) = ((day_of(time := each.get("recorded_at", "")), time[:10]) for each in history.records)
+    if not day or any(day < other for other, _ in earlier):
+        cure = f"glyscreen register correct {history.records[-1]['record_id']} --date YYYY-MM-DD"
+        note(f"Saved as of {text}, which is too early or too late. Set this device's clock, and run: {cure}")
+    else:
+        note(f"Saved as of {text}.")
 
 
 def yes_or_no(flag: str, given: str | None) -> str | None:

@@ -51,9 +51,11 @@ for _name in ("add", "show", "outcome", "correct", "withdraw", "forget"):
 
 
 def _tally(source: object, added: "Added") -> None:
-    left_out = f" Left out {added.forgotten:,} of people who were erased." if added.forgotten else ""
-    erased = f" Erased {added.erased:,} of people forgotten there." if added.erased else ""
+    left_out = f" Left out {added.forgotten:,} record(s) of people who were erased." if added.forgotten else ""
+    erased = f" Erased {added.erased:,} record(s) of people forgotten there." if added.erased else ""
     note(f"{source}: {added.new:,} new record(s), {added.known:,} already in the register.{left_out}{erased}")
+    if added.corrected:
+        note(f"Changed rows corrected {listed(added.corrected)}. To see how: glyscreen register show CODE")
 
 
 @command.command("import")
@@ -64,7 +66,7 @@ def import_files(
     glucose_unit: GlucoseUnitOption = None,
     id_column: Annotated[str | None, typer.Option(help="The column with the file's own ids. Never names.")] = None,
     source: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The survey or camp, to keep its own codes apart from others'.")
+        str | None, typer.Option(metavar="NAME", help="The survey or camp, whose ids and codes are its own.")
     ] = None,
     model: ModelOption = None,
     register: RegisterOption = None,
@@ -82,7 +84,7 @@ def import_files(
             raise GlyscreenError(f"{path} is a register. Use: glyscreen register merge {path}")
         records, notes = read_records(path, ReadOptions(preset, map_file, glucose_unit), id_column=id_column)
         with open_register(register, create=True) as own:
-            taking = Import(records, own, screener, source)
+            taking = Import(records, own, screener, path.stem, source)
             added = own.take(taking.rows(), is_import=True)
             note(*notes, *taking.notes())
             _tally(path, added)

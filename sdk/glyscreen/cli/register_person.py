@@ -104,8 +104,11 @@ def outcome(
         raise GlyscreenError(f"give one or more of: {', '.join(CLINIC_OUTCOMES)}.")
     with open_register(register) as own:
         history, cells = history_of(own, code, Screener())
+        referred_for = {code for need in history.needs for code in need.reasons}
         record = history.add(**cells, **when, clinic_outcome=found, worker=worker, device=own.device)
         save(own, record)
+    if "diabetes_range" in referred_for and set(record["clinic_outcome"].split()) <= {"hypertension", "other"}:
+        note("This also closes their referral for a result in the diabetes range. Add what the clinic found of that.")
     done = f"Saved {record['clinic_outcome']} for {code}."
     _tell_need(history, done) if len(history.records) > 1 else note(
         f"{done} Their screening is not in this register yet."

@@ -101,12 +101,21 @@ def _save(register: "Path | None", history: "History", cells: "Record") -> None:
         save(own, history.add(**cells, device=own.device))
 
 
-def _remark(history: "History") -> None:
+def _remark(history: "History", result: "Result") -> None:
     from glyscreen.history.identity import conflicts
+    from glyscreen.interview.questions import REPEATS
 
     *earlier, record = history.records
+    if not REPEATS.keys().isdisjoint(result.first_steps):
+        note(f"Give a repeat as a correction, after: glyscreen register correct {record['record_id']}")
+    if {"history_unseen", "no_age_or_sex"} <= set(result.reasons):
+        note("Saved, and it will count once their screening is here. For a result now, give --age and --sex too.")
     if earlier:
-        note("This result includes the person's earlier visits.")
+        standing = record.get("seen_earlier", "").replace(" ", ", ")
+        note(
+            "This result includes the person's earlier visits"
+            + (f", from which stands: {standing}." if standing else ".")
+        )
         if conflicts(history.visits):
             note(
                 f"The visits under {history.code} differ in sex, age or height. If this is someone else, take it back "
@@ -166,7 +175,10 @@ def command(
         return
     screener.model.require_screening("The register")
     say = load_language(lang)  # a wrong language or field is refused now, not after the save
-    result, saved = screener.screen(**answers) if answers else None, None
+    result: Result | None = screener.screen(**answers)
+    if result and (not answers or (code and result.action not in ("urgent", "refer"))):
+        result = None  # without the earlier visits, anything milder could be wrong
+    saved = None
     try:
         history, cells = _history(register, code, screener)
         if rescreen and not history.records:
@@ -190,4 +202,5 @@ def command(
     finally:  # an urgent result must be seen even if it cannot be saved
         if result:
             show(result, screener, lang, as_json, saved)
-    _remark(history)
+    entering.check_clock(history)
+    _remark(history, result)

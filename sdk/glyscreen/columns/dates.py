@@ -110,3 +110,7 @@ def age_from_birth(order: str | None, born: str, seen: str = "") -> str:
         return ""
     ages = possible_ages(order, born, seen)
     return str(ages.pop()) if len(ages) == 1 else unusable(born, "not one clear date of birth")
+
+
+def birth_day(order: str | None, born: str) -> str:
+    return str(min(possible_dates(born, order), default=""))

@@ -16,6 +16,8 @@ from glyscreen.files.block import Block, Column
 from glyscreen.files.table import Table
 from glyscreen.history.records import RECORD_COLUMNS
 
+BORN = "date of birth"  # read only where it gives the age as of today, to know the row by when that has grown
+
 Conditions = Mapping[int, Callable[[str], bool]]
 """For each of some columns, what its cell must satisfy."""
 
@@ -181,6 +183,8 @@ class Plan:
                     'file, write dates = "day-first" or dates = "month-first".'
                 )
                 break
+        if not seen:
+            self.recipes[BORN] = Recipe((position,), partial(dates.birth_day, order))
         read = partial(dates.age_from_birth, order)
         parts = [self.column("age", position), *(Recipe((n,)) for n in columns[1:])]
         return combined(read, parts, "from the date of birth" + ("" if seen else ", as of today"))

@@ -22,6 +22,7 @@ from glyscreen.history.table import Records
 # The first of these that a file has gives `source_id`. The last two are ODK's and CommCare's.
 ID_COLUMNS = ("source_id", "id", "pid", "participant_id", "patient_id", "instanceID", "formid")
 ROW = "row"
+SERIAL = "own serial"  # a `record_id` that is only a number in its own file
 
 
 def _restored(cell: str) -> str:
@@ -47,6 +48,7 @@ def as_records(count: int, cells: Mapping[str, Column], date_orders: set[str], n
     changes = {"visit": Column.computed(_visit, [has_code, records["visit"], records["age"], records["sex"]])}
     if records.has("record_id"):
         changes["record_id"] = Column.computed(_own_id, [records["record_id"], records["participant_code"]])
+        changes[SERIAL] = records["record_id"]
     if records.has("recorded_at"):
         order, typed = next(iter(date_orders)) if len(date_orders) == 1 else None, records["recorded_at"]
         changes["recorded_at"] = times = Column([dates.iso_time(text, order) for text in typed.texts], typed.index)

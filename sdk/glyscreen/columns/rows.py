@@ -14,7 +14,7 @@ from glyscreen.columns.checks import check
 from glyscreen.columns.headers import add_by_headers
 from glyscreen.columns.maps import Map, add_map, load_map
 from glyscreen.columns.options import ReadOptions
-from glyscreen.columns.plan import Plan, Recipe
+from glyscreen.columns.plan import BORN, Plan, Recipe
 from glyscreen.columns.presets import add_preset
 from glyscreen.columns.spellings import key, keys, meaning_of, unit_named
 from glyscreen.columns.steps import looks_like_steps
@@ -33,6 +33,7 @@ MISALIGNED = "the row's cells do not line up with the header"
 # a referral or take another's place.
 _WHEN_MISALIGNED = {"sex": unusable("?", MISALIGNED), "clinic_outcome": "", "replaces": "", "record_id": ""}
 _CRITICAL = (*BLOOD, *SAFETY, "sbp", "dbp")
+_MANY_NAMES = 40  # as in our own exports, where a whole list would bury the notes that matter
 _TOTALS = "total, totals, grand total, subtotal, sum, average, mean, totaux, jumla, कुल"
 _SEPARATOR = re.compile(r"[,;\t|](?! )")
 _LETTER = re.compile(r"[^\W\d]")
@@ -222,6 +223,8 @@ def _describe(plan: Plan) -> list[str]:
     header = plan.table.header
     as_named, renamed = [], []
     for name, recipe in sorted(plan.recipes.items(), key=lambda item: item[1].columns):
+        if name == BORN:
+            continue
         if [header[position] for position in recipe.columns] == [name] and not recipe.how:
             as_named.append(name)
         else:
@@ -232,7 +235,11 @@ def _describe(plan: Plan) -> list[str]:
     ignored += [f"the form's {len(plan.working)} notes and working columns"] if plan.working else []
     ignored += [f"column {n + 1} (no name)" for n, name in enumerate(header) if not name.strip() and plan.sample(n)]
     return [
-        *([f"Used as named: {', '.join(as_named)}."] if as_named else []),
+        *(
+            [f"Used as named: {listed(as_named) if len(as_named) > _MANY_NAMES else ', '.join(as_named)}."]
+            if as_named
+            else []
+        ),
         *renamed,
         *([f"Ignored: {', '.join(ignored)}."] if ignored else []),
     ]

@@ -9,6 +9,7 @@ FIRST_DAY = date(2001, 1, 1)  # a clock with a flat battery restarts in 1970, 19
 # The reading device's clock may be wrong too, so the days ahead are never counted from before this release.
 RELEASE_DAY, DAYS_AHEAD = date(2027, 1, 1), 1095
 LAST_DAY = max(date.today(), RELEASE_DAY) + timedelta(DAYS_AHEAD)
+DAYS_TO_COME = 31  # a finding dated any further ahead cannot have been made yet
 UNDATED = 0
 DAY_SECONDS = 86400
 _EPOCH = date(1970, 1, 1)
@@ -44,6 +45,10 @@ def date_of(day: float) -> date | None:
 
 def today() -> int:
     return day_number(date.today())
+
+
+def is_to_come(when: Moment) -> bool:
+    return when.day > day_number(LAST_DAY) - DAYS_AHEAD + DAYS_TO_COME
 
 
 def now() -> str:

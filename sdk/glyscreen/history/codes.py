@@ -47,6 +47,12 @@ def read_code(text: str) -> str | None:
     return read_code(_grouped(f"{int(digits):0{CODE_DIGITS}}"))
 
 
+def folded_code(code: str) -> str:
+    """The spelling that goes into ids and hashes, which never change."""
+    return code if GROUPED.fullmatch(code) else read_code(code) or fold(code)
+
+
 def code_key(code: str) -> str:
     """What two spellings of one participant code have in common. Any code but ours is a survey's own."""
-    return code if GROUPED.fullmatch(code) else read_code(code) or fold(code)
+    folded = folded_code(code)
+    return folded if folded.isascii() else re.sub(r"\d", lambda digit: str(int(digit[0])), folded)

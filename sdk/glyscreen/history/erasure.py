@@ -7,7 +7,7 @@ someone else's in the next village, so that erasure has no code: it `replaces` t
 import hashlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from glyscreen.history.codes import code_key, read_code
+from glyscreen.history.codes import code_key, folded_code, read_code
 from glyscreen.history.identity import place_of
 from glyscreen.history.ids import content_id
 from glyscreen.history.records import VERSION_MARK, Record
@@ -21,7 +21,7 @@ def _place_mark(code: str, place: Sequence[str]) -> str:
 
 
 def _format_1_mark(code: str) -> str:
-    return FORMAT_1_MARK + hashlib.sha256(f"forgotten {code_key(code)}".encode()).hexdigest()
+    return FORMAT_1_MARK + hashlib.sha256(f"forgotten {folded_code(code)}".encode()).hexdigest()
 
 
 def _row_id(record: Cells) -> str:

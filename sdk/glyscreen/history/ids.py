@@ -10,7 +10,7 @@ from functools import lru_cache
 from glyscreen.columns.cells import encoder
 from glyscreen.decision.coding import UNKNOWN
 from glyscreen.decision.fields import FIELD
-from glyscreen.history.codes import code_key, read_code
+from glyscreen.history.codes import folded_code, read_code
 from glyscreen.history.identity import place_of
 from glyscreen.history.records import COLUMNS, RESULT, VERSION_MARK, Record
 
@@ -22,7 +22,6 @@ _DETAILS = frozenset(COLUMNS) - {*FIELD, *RESULT, "record_id"}
 _NOT_CONTENT = ("replaces", "follows", "source_id", "source_name")
 _RANDOM = re.compile(r"[0-9a-f]{12}", re.I)
 _REGISTER = re.compile(r"device-[0-9a-f]{8}")
-_code_key = lru_cache(maxsize=16)(code_key)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -32,7 +31,7 @@ def _meaning(name: str, text: str) -> str:
         value = encoder(FIELD[name])(text)
         return "" if value == UNKNOWN else f"{name}={value:.6g};"
     if name == "participant_code":
-        text = _code_key(text)
+        text = folded_code(text)
     return f"{name}={text!a};" if name in _DETAILS else ""
 
 
@@ -45,6 +44,12 @@ def content_id(record: Cells, without: Container[str] = ()) -> str:
 def version_of(record: Cells) -> str:
     """What two copies of one record have in common, whatever they are linked to and whichever model scored them."""
     return content_id(record, _NOT_CONTENT)
+
+
+def differences(one: Cells, other: Cells) -> set[str]:
+    """The columns in which two records mean different things, apart from their links and results."""
+    meanings = [{(name, _meaning(name, text)) for name, text in record.items()} for record in (one, other)]
+    return {name for name, meaning in meanings[0] ^ meanings[1] if meaning and name not in _NOT_CONTENT}
 
 
 def is_random(record_id: str) -> bool:

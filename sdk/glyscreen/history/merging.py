@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from glyscreen.decision.fields import BLOOD
+from glyscreen.history.clock import UNDATED, day_of
 from glyscreen.history.identity import place_of
-from glyscreen.history.ids import as_version, version_of
+from glyscreen.history.ids import as_version, differences, given_id, version_of
 from glyscreen.history.records import RESULT, VERSION_MARK, Record, kind
 from glyscreen.result import Action
 
 FILLED_IN_LATER = frozenset((*BLOOD, "ketones", "clinic_outcome"))
-_FROM_CONTENT = re.compile(r"v[0-9a-f]{16}")
+_FROM_CONTENT = re.compile(r"[vw][0-9a-f]{16}")
 _SERIOUSNESS = {action.value: -rank for rank, action in enumerate(Action)}
 
 
@@ -33,8 +35,19 @@ def _edited(record: Record, versions: Sequence[Record]) -> Record:
     return as_version(record, [record["record_id"], *(old["record_id"] for old in newest)])
 
 
-def _without(record: Record, names: frozenset[str]) -> Record:
-    return {name: text for name, text in record.items() if name not in names}
+def _adds_nothing(record: Record, old: Record) -> bool:
+    """Whether a row is a known one before its results were filled in, or with its time spelt less exactly."""
+    day = day_of(record.get("recorded_at", ""))
+    passed = {name for name in BLOOD if name not in record}
+    passed |= {"recorded_at"} if day in (UNDATED, day_of(old.get("recorded_at", ""))) else set()
+    return differences(record, old) <= passed
+
+
+def _is_same(record: Record, old: Record) -> bool:
+    """Two follow-ups of one day may well hold the same. Format 1 dropped the ids and links of a newer app's rows."""
+    if old["record_id"].startswith("w") and old["record_id"] == given_id(record):
+        return True
+    return _adds_nothing(record, old) if kind(old) == "screening" else not differences(record, old)
 
 
 def _came_without_id(record: Record) -> bool:
@@ -43,23 +56,33 @@ def _came_without_id(record: Record) -> bool:
 
 def _is_other_copy(record: Record, old: Record) -> bool:
     """Whether two ids are one row's: it came without an id at one time, and may have had results filled in since."""
-    if place_of(old) != place_of(record):
+    has_other_id = _came_without_id(record) and len({old.get("source_id"), record.get("source_id")} - {None}) > 1
+    if has_other_id or place_of(old) != place_of(record):
         return False
-    if version_of(record) == version_of(old):
+    if _is_same(record, old):
         return _came_without_id(old) or _came_without_id(record)
-    has_same_id = "source_id" in old and old["source_id"] == record.get("source_id")
-    changed = FILLED_IN_LATER if has_same_id else FILLED_IN_LATER.difference(old)
-    is_same = version_of(_without(record, changed)) == version_of(_without(old, changed))
-    return is_same and kind(old) == "screening" and _came_without_id(old)
+    changed = differences(record, old)
+    if "source_id" in old and old["source_id"] == record.get("source_id"):
+        is_edit = len(changed - FILLED_IN_LATER) <= 1 and "recorded_at" not in changed
+    else:
+        is_edit = changed <= FILLED_IN_LATER.difference(old)
+    return is_edit and kind(old) == "screening" and _came_without_id(old)
 
 
-def absorbed(held: Mapping[str, Record], offered: Sequence[Record], is_import: bool) -> tuple[list[Record], int]:
-    """The records to write, and how many of those offered are new.
+class Absorbed(NamedTuple):
+    written: list[Record]
+    new: int
+    """Of those offered."""
+    is_corrected: bool
+    """Whether a changed row took an earlier one's place."""
 
-    In an import, a changed row with a known id is a correction. Between two registers nothing says which of two such
-    rows is the newer, so both count.
+
+def absorbed(held: Mapping[str, Record], offered: Sequence[Record], is_import: bool) -> Absorbed:
+    """In an import, a changed row with a known id is a correction.
+
+    Between two registers nothing says which of two such rows is the newer, so both count.
     """
-    known, new = dict(held), 0
+    known, new, is_corrected = dict(held), 0, False
     offered_ids = {record["record_id"] for record in offered}
     for record in offered:
         name, version = record["record_id"], version_of(record)
@@ -71,8 +94,9 @@ def absorbed(held: Mapping[str, Record], offered: Sequence[Record], is_import: b
         elif name in known and as_version(known[name], [])["record_id"] in offered_ids:
             known[name] = record  # what is held here is an edit of this, and comes with it under the edit's own id
         elif versions and is_import:
-            edited = _edited(record, versions)
-            known[edited["record_id"]], new = edited, new + 1
+            if not any(_adds_nothing(record, own) for own in versions):
+                edited = _edited(record, versions)
+                known[edited["record_id"]], new, is_corrected = edited, new + 1, True
         elif name in known:
             rivals = [as_version(each, [name]) for each in (record, known[name])]
             known |= {rival["record_id"]: rival for rival in rivals} | {name: min(record, known[name], key=version_of)}
@@ -80,10 +104,10 @@ def absorbed(held: Mapping[str, Record], offered: Sequence[Record], is_import: b
         else:
             others = (own for own in _unreplaced(list(known.values())) if own["record_id"] not in offered_ids)
             old = next((own for own in others if is_import and _is_other_copy(record, own)), None)
-            is_same = old is not None and version_of(old) == version
+            is_same = old is not None and _is_same(record, old)
             if old is None:
                 known[name] = record
             elif not (is_same and _came_without_id(record)):
                 known[name] = record | {"replaces": f"{record.get('replaces', '')} {old['record_id']}".strip()}
-            new += not is_same
-    return [record for name, record in known.items() if held.get(name) != record], new
+            new, is_corrected = new + (not is_same), is_corrected or (old is not None and not is_same)
+    return Absorbed([record for name, record in known.items() if held.get(name) != record], new, is_corrected)

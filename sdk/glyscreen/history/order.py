@@ -8,10 +8,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from glyscreen.history.clock import Moment, moment
+from glyscreen.history.clock import Moment, is_to_come, moment
+from glyscreen.history.needs import NEEDS, REFERRALS
 from glyscreen.history.records import VISITS, Record, findings, has_answers, kind
 
 Cells = Mapping[str, str]
+_SENDS = [NEEDS[need] for need in REFERRALS]
 Earlier = list[set[int]]
 """For each visit, some of those that are known to be earlier."""
 
@@ -36,6 +38,8 @@ class Placed(NamedTuple):
     standing: Standing
     versions: tuple[int, ...]
     """The positions of all the visit's records, whether they count or have been replaced."""
+    after: set[int]
+    """The positions of the records that count and are known to be earlier."""
 
 
 class _Visit(NamedTuple):
@@ -88,7 +92,7 @@ def newest_versions(records: Sequence[Record], record_id: str) -> list[Record]:
 def _visit(records: Sequence[Cells], versions: tuple[int, ...]) -> _Visit:
     own = [records[position] for position in versions]
     counting = [position for position in _newest(records, versions) if kind(records[position]) in VISITS]
-    counting.sort(key=lambda position: not findings(records[position].get("clinic_outcome", "")))
+    counting.sort(key=lambda n: (not findings(records[n].get("clinic_outcome", "")), records[n].get("recorded_at", "")))
     live = [records[position] for position in counting]
     times = {moment(record.get("recorded_at", "")) for record in live}
     is_screening = any(kind(record) == "screening" for record in live)
@@ -147,7 +151,7 @@ def _known_order(visits: Sequence[_Visit], visit_of: Mapping[str, int]) -> dict[
     }
     trusted = {n: when for n, when in dated.items() if n not in doubted}
     for n, when in trusted.items():
-        if not visits[n].typed_later:
+        if not (visits[n].typed_later or (visits[n].is_finding and is_to_come(when))):
             earlier[n] |= {other for other, its in trusted.items() if its.is_before(when)}
 
     placed = _in_order(visits, earlier)
@@ -155,9 +159,28 @@ def _known_order(visits: Sequence[_Visit], visit_of: Mapping[str, int]) -> dict[
     firsts = [n for n in screenings if not placed[n] & screenings]
     if len(firsts) != 1:
         return placed
-    for n in placed.keys() - placed[firsts[0]] - set(firsts):
-        earlier[n].add(firsts[0])
-    return _in_order(visits, earlier)
+    (first,) = firsts
+    for n in placed.keys() - placed[first] - {first}:
+        earlier[n].add(first)
+    # A visit dated before its code was given out has a wrong clock, and may have come after any finding.
+    misdated = {n for n in placed[first] if not (visits[first].follows or visits[n].is_bare_finding)}
+    for n, visit in enumerate(visits):
+        earlier[n] -= misdated - {visit_of.get(name) for name in visit.follows}
+    return _in_order([visit._replace(when=None) if n in misdated else visit for n, visit in enumerate(visits)], earlier)
+
+
+def _outdated(records: Sequence[Cells], visit: _Visit) -> set[str]:
+    """The records made before a correction gave this visit a new reason for a clinic, which they cannot answer."""
+    if not any(records[position].get("seen_action") in _SENDS for position in visit.counting):
+        return set()
+    own = {records[position]["record_id"]: records[position] for position in visit.versions}
+    outdated: set[str] = set()
+    for record in own.values():
+        replaced = [own[name] for name in _ids(record, "replaces") if name in own]
+        known = {code for old in replaced for code in _ids(old, "seen_reasons")}
+        if replaced and record.get("seen_action") in _SENDS and not known.issuperset(_ids(record, "seen_reasons")):
+            outdated.update(_ids(record, "follows"))
+    return outdated - own.keys()
 
 
 def arrange(records: Sequence[Cells]) -> list[Placed]:
@@ -173,12 +196,16 @@ def arrange(records: Sequence[Cells]) -> list[Placed]:
     arranged: list[Placed] = []
     before: set[int] = set()
     unanswered: set[int] = set()
+    outdated: set[str] = set()
     is_screened = has_gap = False
     for n, known in _known_order(visits, visit_of).items():
         visit = visits[n]
         if not visit.counting:
             continue
-        later, closes = before <= known, unanswered <= known
+        after = {position for other in known for position in visits[other].counting}
+        later = before <= known
+        closes = unanswered <= known and outdated.isdisjoint(records[own]["record_id"] for own in visit.counting)
+        outdated |= _outdated(records, visit)
         # A screening made after a follow-up did not give out the code, so the one that did is still missing.
         has_gap |= bool(visit.is_screening and not is_screened and visit.follows and arranged)
         is_screened |= visit.is_screening
@@ -193,7 +220,7 @@ def arrange(records: Sequence[Cells]) -> list[Placed]:
             )
             closes_here = closes and (not count or visit.is_screening)
             standing = Standing(later and not count, closes_here, bool(count), has_gap or not is_screened, stale)
-            arranged.append(Placed(position, standing, visit.versions))
+            arranged.append(Placed(position, standing, visit.versions, after))
         answered = visit.is_finding and closes
         if answered:
             unanswered = set()

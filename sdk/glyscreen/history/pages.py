@@ -7,12 +7,18 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from glyscreen.decision.answers import fold
+from glyscreen.files.block import Column
+from glyscreen.history.codes import code_key
 from glyscreen.history.erasure import Erasures, as_erasure
 from glyscreen.history.ids import identified
 from glyscreen.history.people import people_under_code
-from glyscreen.history.records import is_refusal
+from glyscreen.history.records import VERSION_MARK, is_refusal
 from glyscreen.history.table import PAGE_ROWS, Indices, RecordPage, Records
+
+
+def _person_key(code: str, record_id: str) -> str:
+    """One submission that was sent twice is one person, with or without a code."""
+    return code_key(code) if code else record_id and f"{VERSION_MARK}{record_id.partition(VERSION_MARK)[0]}"
 
 
 class FilePages:
@@ -29,9 +35,10 @@ class FilePages:
 
     def __iter__(self) -> Iterator[tuple[RecordPage, Indices]]:
         """Each page, and where its rows stand in the file."""
-        codes, rows = self._records["participant_code"], np.flatnonzero(~self._is_erasure)
+        codes = Column.computed(_person_key, [self._records["participant_code"], self._records["record_id"]])
+        rows = np.flatnonzero(~self._is_erasure)
         numbers: dict[str, int] = {}
-        code_number = codes.mapped(lambda code: numbers.setdefault(fold(code), len(numbers)), int)[rows]
+        code_number = codes.mapped(lambda code: numbers.setdefault(code, len(numbers)), int)[rows]
         first_row = np.full(len(numbers), len(self._records))
         np.minimum.at(first_row, code_number, rows)
         run = np.where(codes.mapped(bool, bool)[rows], first_row[code_number], rows)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from glyscreen.errors import GlyscreenError
 from glyscreen.history.identity import conflicts, split_people
-from glyscreen.history.order import Standing, arrange
+from glyscreen.history.order import Placed, Standing, arrange
 from glyscreen.history.plain import plain_rows
 from glyscreen.history.records import MOST_RECORDS, Record
 from glyscreen.history.table import Indices, RecordPage, Records, run_starts
@@ -52,6 +52,14 @@ def people_under_code(records: Sequence[Record]) -> dict[str, list[Record]]:
     return dict(zip(_labels(people), people, strict=True))
 
 
+def _shown_place(records: Sequence[Record], arranged: Sequence[Placed], place: int) -> int:
+    """A finding is taken as early as it can be, but must not hide a visit that may have come before it."""
+    position = arranged[place].position
+    if "clinic_outcome" not in records[position]:
+        return place
+    return max(other for other in range(place, len(arranged)) if position not in arranged[other].after)
+
+
 @dataclass(frozen=True, eq=False)
 class People:
     """Person `n` has the visits `starts[n]` to `starts[n + 1]`, in order. Visit `v` is `records`' row `rows[v]`."""
@@ -90,8 +98,9 @@ class People:
                     continue
                 own_rows = [row_of[own[placed.position]["record_id"]] for placed in arranged]
                 shown_by |= {record["record_id"]: own_rows[-1] for record in own}
-                for row, placed in zip(own_rows, arranged, strict=True):
-                    shown_by |= {own[version]["record_id"]: row for version in placed.versions}
+                for place, (row, placed) in enumerate(zip(own_rows, arranged, strict=True)):
+                    shown = own_rows[_shown_place(own, arranged, place)]
+                    shown_by |= {own[version]["record_id"]: shown for version in placed.versions}
                     standings[row] = placed.standing
                 rows += own_rows
                 firsts += own_rows[:1] * len(own_rows)

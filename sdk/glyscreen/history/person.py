@@ -9,7 +9,7 @@ import numpy as np
 from glyscreen.columns.cells import record_reader
 from glyscreen.columns.dates import iso_time
 from glyscreen.decision.answers import is_absent
-from glyscreen.decision.fields import FIELD
+from glyscreen.decision.fields import BLOOD, FIELD
 from glyscreen.errors import GlyscreenError
 from glyscreen.history import clock
 from glyscreen.history.codes import code_key, new_code
@@ -27,6 +27,7 @@ from glyscreen.history.records import (
     Record,
     findings,
     has_answers,
+    is_outcome,
     kind,
     new_record_id,
 )
@@ -63,9 +64,11 @@ def _checked(cells: Mapping[str, object]) -> Record:
     record = _tidy(cells)
     if record.get("visit", VISITS[0]) not in VISITS:
         raise GlyscreenError(f"{record['visit']!r} is not a kind of visit. Give one of: {', '.join(VISITS)}.")
-    if not set(record.get("clinic_outcome", "").split()).issubset(CLINIC_OUTCOMES):
+    if not is_outcome(record.get("clinic_outcome", "").split()):
         choices = ", ".join(CLINIC_OUTCOMES)
-        raise GlyscreenError(f"{record['clinic_outcome']!r} is not a finding. Give one or more of: {choices}.")
+        raise GlyscreenError(
+            f"{record['clinic_outcome']!r} is not a finding. Give one, or several that agree, of: {choices}."
+        )
     return record
 
 
@@ -133,7 +136,9 @@ class History:
     def correct(self, record_id: str, /, **changes: object) -> Record:
         """Replace a visit with a copy that has these changes. None empties a cell."""
         old, replaced = self._newest(record_id)
-        kept = {name: text for name, text in old.items() if name not in (*LINKS, *RESULT, *changes)}
+        tests = {name.rpartition("_")[0] for name in BLOOD if changes.get(name)}
+        gone = (*LINKS, *RESULT, *changes, *(name for name in BLOOD if name.rpartition("_")[0] in tests))  # in any unit
+        kept = {name: text for name, text in old.items() if name not in gone}
         kept |= {"typed_later": "yes"} if "typed_later" in old and "recorded_at" not in changes else {}
         record = {"visit": old["visit"]} | kept | self._stamp(replaced) | _checked(changes)
         if record["visit"] == "screening" and "selection_chance" in old:

@@ -6,7 +6,7 @@ Their visits need no correction, no splitting and no doubt about order, so `orde
 import numpy as np
 from numpy.typing import NDArray
 
-from glyscreen.history.clock import moment
+from glyscreen.history.clock import is_to_come, moment
 from glyscreen.history.identity import PLACE, TELLING
 from glyscreen.history.records import MOST_RECORDS, VISITS
 from glyscreen.history.table import Indices, RecordPage, Records
@@ -15,11 +15,11 @@ _NO_ZONE = 1e9
 
 
 def _times(records: Records) -> NDArray[np.float64]:
-    """For each row, its first and last second by the local clock and its zone. NaN for no believable date."""
+    """For each row, its first and last second by the local clock and its zone. NaN for a date that is in any doubt."""
     moments = map(moment, records["recorded_at"].texts)
     times = [
         (when.first, when.last, _NO_ZONE if when.instant is None else round(when.first - when.instant))
-        if when
+        if when and not is_to_come(when)
         else (np.nan,) * 3
         for when in moments
     ]

@@ -1,7 +1,7 @@
 """What a record holds. A record is never changed, and holds no name."""
 
 import secrets
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import lru_cache
 
 from glyscreen.decision.answers import encode, is_absent
@@ -33,8 +33,11 @@ COLUMNS = (*IDENTITY, *SOURCE, *VISIT, *LINKS, *SAMPLING, *FIELD, *RESULT)
 
 VISITS = ("screening", "follow_up")
 KINDS = (*VISITS, "withdrawn", "erased")
-FINDINGS = ("diabetes", "intermediate", "no_diabetes", "hypertension", "other")
+VERDICTS = ("diabetes", "intermediate", "no_diabetes")
+FINDINGS = (*VERDICTS, "hypertension", "other")
 CLINIC_OUTCOMES = (*FINDINGS, "did_not_attend")
+# No more than one of each group can be true.
+RIVAL_OUTCOMES = (VERDICTS, *(("did_not_attend", finding) for finding in FINDINGS))
 VERSION_MARK = "~"  # in a `record_id`, between the id of a row that was edited and that of the edit
 MOST_RECORDS = 1000  # of one person. Ordering them takes time that grows with the square of their number.
 _is_absent = lru_cache(maxsize=1024)(is_absent)
@@ -59,6 +62,12 @@ def findings(clinic_outcome: str) -> set[str]:
     """None if any word is not an outcome: "suspected diabetes" is no finding of diabetes."""
     outcomes = set(clinic_outcome.split())
     return outcomes.intersection(FINDINGS) if outcomes.issubset(CLINIC_OUTCOMES) else set()
+
+
+def is_outcome(outcomes: Collection[str]) -> bool:
+    """Whether these are outcomes that can all be true."""
+    chosen = set(outcomes)
+    return chosen.issubset(CLINIC_OUTCOMES) and all(len(chosen.intersection(rivals)) < 2 for rivals in RIVAL_OUTCOMES)
 
 
 def has_answers(record: Mapping[str, str]) -> bool:

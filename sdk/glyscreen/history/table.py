@@ -45,6 +45,11 @@ class Records:
     def take(self, rows: Indices) -> Self:
         return type(self)(len(rows), self.names, lambda name: self[name].take(rows))
 
+    def with_default(self, name: str, text: str) -> Self:
+        """With this text in each empty cell of one column."""
+        filled = Column([own or text for own in self[name].texts], self[name].index)
+        return type(self)(self._count, {*self.names, name}, lambda wanted: filled if wanted == name else self[wanted])
+
     def dicts(self, names: Iterable[str] | None = None) -> list[Record]:
         records: list[Record] = [{} for _ in range(self._count)]
         for name in filter(self.has, self.names if names is None else names):

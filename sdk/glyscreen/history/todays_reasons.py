@@ -59,7 +59,7 @@ def _decided(state: State, visit: Visit, person: Person, blood: Blood) -> dict[s
 def todays_reasons(state: State, visit: Visit, person: Person, blood: Blood) -> dict[str, Value]:
     today = _decided(state, visit, person, blood)
     # Blood results do not carry, so the risk alone would ask for a test again at every follow-up.
-    today["raised_risk"] &= visit.screening | ~state["screened"]
+    today["raised_risk"] &= visit.screening | ~(state["screened"] | state["attended"])
     today["audit_selected"] = visit.audit_selected & visit.screening & person.eligible & ~blood.tested
 
     low_day = state["low_day"]

@@ -50,7 +50,7 @@ def flow_program() -> Program:
 
     flagged = inputs["guide.flagged"] >= 1
     drawn = visit.screening & is_drawn(flagged, inputs["guide.selection_chance"], inputs["draw"])
-    test_due = (is_full & flagged) | (before["due.test"] > CLOSED)
+    test_due = (is_full & flagged & (visit.screening | ~before["attended"])) | (before["due.test"] > CLOSED)
     # Anyone may bring a reading. Someone who is due a test is asked for it unless the worker has said no.
     has_reading = reply["has_reading"].equals(1) | ((test_due | drawn) & reply["has_reading"].equals(UNKNOWN))
     has_others = reply["has_other_tests"].equals(1)

@@ -7,7 +7,7 @@ from glyscreen.decision.answers import encode, fold
 from glyscreen.decision.coding import UNKNOWN, UNREADABLE, YES_NO, Field
 from glyscreen.decision.fields import FIELD
 from glyscreen.history.person import History
-from glyscreen.history.records import CLINIC_OUTCOMES, Record
+from glyscreen.history.records import CLINIC_OUTCOMES, Record, is_outcome
 from glyscreen.history.seen import new_draw, sampling_cells
 from glyscreen.history.state import reasons
 from glyscreen.interview.flow import GUIDE_INPUTS, flow_program
@@ -122,7 +122,7 @@ class Interview:
         while True:
             typed = self._read(f"{self._say('record.clinic_outcome')} [{labels}]: ").replace(",", " ").split()
             chosen = [numbered.get(str(int(word)) if word.isdecimal() else "", word) for word in typed]
-            if set(chosen).issubset(CLINIC_OUTCOMES):
+            if is_outcome(chosen):
                 self.cells |= {"clinic_outcome": " ".join(chosen)} if chosen else {}
                 return
             self._show(self._say("check.choice", choices=", ".join(numbered)))

@@ -7,8 +7,8 @@ from itertools import groupby
 from operator import itemgetter
 
 from glyscreen.columns.dates import iso_time
-from glyscreen.history.codes import code_key
-from glyscreen.history.erasure import FORMAT_1_MARK, erasure
+from glyscreen.history.codes import folded_code
+from glyscreen.history.erasure import FORMAT_1_MARK, as_erasure, erasure
 from glyscreen.history.ids import content_id, identified
 from glyscreen.history.records import COLUMNS, Record
 from glyscreen.result import Action
@@ -23,7 +23,7 @@ def _whole_visit(code: bytes, visit_id: bytes, mildness: int, content: bytes) ->
         visit: Record = json.loads(content)
         stated = code.decode(), visit_id.decode(), mildness
         action = _MILDNESS.get(visit.get("seen_action", ""), len(_MILDNESS))
-        is_whole = stated == (code_key(visit["participant_code"]), content_id(visit), action)
+        is_whole = stated == (folded_code(visit["participant_code"]), content_id(visit), action)
     except (ValueError, KeyError, TypeError, AttributeError):
         return None
     return visit if is_whole and visit.keys() <= set(COLUMNS) else None
@@ -31,6 +31,8 @@ def _whole_visit(code: bytes, visit_id: bytes, mildness: int, content: bytes) ->
 
 def _upgraded(visits: list[Record]) -> list[Record]:
     """One code's visits as records."""
+    if erased := [as_erasure(visit) for visit in visits if visit.get("visit") == "erased"]:  # from a newer app's export
+        return erased
     records = identified(visits)
     for record in records:
         if "recorded_at" in record:

@@ -1,66 +1,24 @@
 """Turn a survey's file into the register's rows."""
 
-import hashlib
 from collections.abc import Iterator
-from itertools import count
 
 import numpy as np
 
-from glyscreen.decision.answers import fold
 from glyscreen.errors import listed
 from glyscreen.history.clock import moment
-from glyscreen.history.codes import code_from
+from glyscreen.history.codes import code_key
 from glyscreen.history.ids import as_typed, content_id, identified, is_random
-from glyscreen.history.merging import FILLED_IN_LATER
 from glyscreen.history.pages import FilePages
 from glyscreen.history.people import people_under_code
 from glyscreen.history.records import CLINIC_OUTCOMES, VERSION_MARK, Record, kind
 from glyscreen.history.remarks import Remarks
 from glyscreen.history.seen import seen_cells
-from glyscreen.history.table import RecordPage, Records
+from glyscreen.history.table import Indices, RecordPage, Records
+from glyscreen.register.format_1_codes import Format1Codes
+from glyscreen.register.origins import Origins, code_of
 from glyscreen.register.rows import StoredRow, as_row
 from glyscreen.register.store import Register
 from glyscreen.screener import Screener
-
-MEASURES = frozenset(("age", "height_cm", "weight_kg", "waist_cm", "sbp", "dbp", "pulse"))
-# Strangers almost never share six measures, or three and a serial number, or a long id or a time of day.
-TELLING_MEASURES, TELLING_WITH_ID, LONG_ID, DATE_LENGTH = 6, 3, 12, len("2025-01-31")
-
-
-class Codes:
-    """Gives a code to each of one file's rows that has none, and the same code whenever it is imported again.
-
-    A row that could be anyone's is known by the rows before it too. A file may then grow, and another file with
-    such a row still adds a person.
-    """
-
-    def __init__(self) -> None:
-        self.given: set[str] = set()
-        self.by_place = 0
-        self._before = ""
-        self._copies: dict[str, int] = {}
-
-    def __call__(self, record: Record) -> str:
-        measures, source_id = len(MEASURES.intersection(record)), record.get("source_id", "")
-        if source_id and (measures >= TELLING_WITH_ID or len(source_id) >= LONG_ID):
-            seed = content_id(record, FILLED_IN_LATER)
-        elif measures >= TELLING_MEASURES or len(record.get("recorded_at", "")) > DATE_LENGTH:
-            seed = content_id(record)
-        else:
-            seed = hashlib.sha256((self._before + content_id(record)).encode()).hexdigest()
-            self.by_place += "record_id" not in record
-        self._before = seed if len(seed) > 32 else hashlib.sha256((self._before + seed).encode()).hexdigest()
-        # Identical rows are different people, so each takes the next code.
-        for copy in count(self._copies.get(seed, 0)):
-            if (code := _code_from(f"{seed} {copy}")) not in self.given:
-                break
-        self._copies[seed] = copy + 1
-        self.given.add(code)
-        return code
-
-
-def _code_from(seed: str) -> str:
-    return code_from(int.from_bytes(hashlib.sha256(seed.encode()).digest()[:8]))
 
 
 def _row_id(record: Record) -> str:
@@ -70,14 +28,22 @@ def _row_id(record: Record) -> str:
 class Import:
     """One file on its way into a register. `notes` says what was made of it, once `rows` has been gone through."""
 
-    def __init__(self, records: Records, register: Register, screener: Screener, source: str | None = None) -> None:
+    def __init__(
+        self, records: Records, register: Register, screener: Screener, file_name: str, source: str | None = None
+    ) -> None:
+        if source:
+            records = records.with_default("source_name", source)
         self._register, self._screener = register, screener
-        self._source = {"source_name": source} if source else {}
-        self._pages, self._codes = FilePages(records), Codes()
-        self._erasures = register.erasures()
-        has_ids = records.has("record_id")
-        self._codes_by_id = register.codes_by_id() if has_ids else {}
-        self._held_codes = register.codes() if has_ids else set()
+        self._pages, self._erasures = FilePages(records), register.erasures()
+        is_uncoded = ~records.filled("participant_code")
+        self._codes_by_id = register.codes_by_id() if records.has("record_id") or is_uncoded.any() else {}
+        self._held_codes = {code for codes in self._codes_by_id.values() for code in codes}
+        may_be_old = self._erasures or any(name.startswith(("v", "uuid:")) for name in self._codes_by_id)
+        self._format_1_codes = Format1Codes() if may_be_old else None
+        is_unknown = is_uncoded & ~records.filled("record_id") & records["visit"].mapped("erased".__ne__, bool)
+        self._origins = Origins(records.take(np.flatnonzero(is_unknown)), register, self._codes_by_id, file_name)
+        self._origin_numbers = is_unknown.cumsum() - 1
+        self._given = 0
         self._unasked = self._undated = 0
         self._remarks = Remarks()
         self._dangling: list[str] = []
@@ -89,18 +55,17 @@ class Import:
 
     def rows(self) -> Iterator[StoredRow]:
         yield from map(as_row, self._pages.erasures.records)
-        for page, _ in self._pages:
-            yield from self._page_rows(page)
+        for page, rows in self._pages:
+            yield from self._page_rows(page, rows)
         yield from self._moves()
 
-    def _page_rows(self, page: RecordPage) -> Iterator[StoredRow]:
+    def _page_rows(self, page: RecordPage, rows: Indices) -> Iterator[StoredRow]:
         """A person's only screening is scored if it came without a result, so that the model given now decides it."""
         results = None
         for start, run in page.runs(np.ones(len(page.records), bool)):
-            run = [self._source | record for record in run] if self._source else run
             if "participant_code" not in run[0]:
-                run[0]["participant_code"] = self._code_for(run[0])
-            records, code = identified(run), fold(run[0]["participant_code"])
+                self._give_code(run, int(rows[start]))
+            records, code = identified(run), code_key(run[0]["participant_code"])
             people = people_under_code(records) if len(records) > 1 else {code: records}
             self._remarks.add_shared(people if len(people) > 1 else ())
             self._check_replaced(records, code)
@@ -124,14 +89,22 @@ class Import:
             if replaced and replaced - {record["record_id"] for record in self._register.records(code)}:
                 self._dangling.append(records[0]["participant_code"])
 
-    def _code_for(self, record: Record) -> str:
-        unedited = (
-            {name: text for name, text in record.items() if name != "replaces"} if "replaces" in record else record
-        )
-        by_content = self._codes(as_typed(unedited))
-        if "record_id" not in record or by_content in self._held_codes or self._erasures.covers_code(by_content):
-            return by_content
-        return next(iter(self._codes_by_id.get(_row_id(record), ())), None) or _code_from(_row_id(record))
+    def _give_code(self, copies: list[Record], row: int) -> None:
+        """Several rows come together only where they have one record id."""
+        self._given += 1
+        code = next(filter(None, list(map(self._format_1_code, copies))), None)
+        if code is None and "record_id" not in copies[0]:
+            self._origins.place(self._origin_numbers[row], copies[0])
+            return
+        code = code or next(iter(self._codes_by_id.get(_row_id(copies[0]), ())), None) or code_of(_row_id(copies[0]))
+        for record in copies:
+            record["participant_code"] = code
+
+    def _format_1_code(self, row: Record) -> str | None:
+        if self._format_1_codes is None:
+            return None
+        code = self._format_1_codes(as_typed({name: text for name, text in row.items() if name != "replaces"}))
+        return code if code in self._held_codes or self._erasures.covers_code(code) else None
 
     def _has_moved(self, record: Record, code: str) -> bool:
         """Whether a row is held only under another code. It is then taken up once the whole file has been seen."""
@@ -163,13 +136,12 @@ class Import:
     def notes(self) -> Iterator[str]:
         yield from self._pages.notes()
         yield from self._remarks
-        if self._codes.given:
-            yield f"Gave a participant code to {len(self._codes.given):,} row(s) that had none."
-        if self._codes.by_place:
-            yield (
-                f"{self._codes.by_place:,} of them have no id or time and few measures, so they are known by their "
-                "place in the file. Before importing it again, only add rows at its end."
-            )
+        if self._given:
+            yield f"Gave a participant code to {self._given:,} row(s) that had none."
+        if self._origins.continued:
+            yield f"Taken as a later copy of the source {listed(self._origins.continued)}."
+        elif self._origins.name:
+            yield f"Taken as a new source, {self._origins.name}."
         if self._unasked:
             yield f"{self._unasked:,} screening(s) do not say whether the person consented, and are saved as such."
         if self._undated:

@@ -30,7 +30,7 @@ def whole_records(path: Path) -> tuple[list[Record], list[str]]:
     """The records, and notes on what is lost."""
     found: dict[tuple[str, str], Record] = {}
     damaged: list[str] = []
-    is_reached = False
+    is_reached, missing = False, -1
     with naming(path), closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as database:
         database.execute("PRAGMA writable_schema = ON")  # lets SQLite open a file that has been cut short
         # A broken page ends a reading, so what lies beyond it is read from the other end.
@@ -43,8 +43,9 @@ def whole_records(path: Path) -> tuple[list[Record], list[str]]:
                 for record in () if is_reached else records:
                     found[record.get("participant_code", ""), record["record_id"]] = record
                 is_reached = True
-    notes = [f"Left out damaged records, under the code {listed(sorted(map(repr, set(damaged))))}."] if damaged else []
-    notes.append(
-        "Records in a part of the file that cannot be read may be lost too. Import the devices' exports again."
-    )
-    return list(found.values()), notes
+        with suppress(sqlite3.Error, TypeError):
+            missing = database.execute("SELECT records FROM tally").fetchone()[0] - len(found)
+    codes = sorted(repr(code) for code in set(damaged) if code)
+    notes = [f"Left out damaged records, under the code {listed(codes)}."] if codes else []
+    lost = f"{missing:,} record(s) could not be read" if missing >= 0 else "Records may be lost"
+    return list(found.values()), [*notes, *[f"{lost}. Import the devices' exports again."] * bool(missing)]

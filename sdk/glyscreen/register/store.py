@@ -38,6 +38,8 @@ class Added(NamedTuple):
     """Left out, since their person was erased."""
     erased: int
     """Held until now."""
+    corrected: list[str]
+    """The codes under which a changed row took an earlier one's place."""
 
 
 class Register:
@@ -108,7 +110,7 @@ class Register:
             file.insert(self._database, map(offered.__getitem__, fresh))
             erasures = self.erasures() if fresh else before
             erased = self._erase(erasures) if fresh else 0
-            tally, whole = np.zeros(3, int), []
+            tally, whole, corrected = np.zeros(3, int), [], []
             for code, own in by_code.items():
                 held = self._database.execute("SELECT * FROM records WHERE code = ? ORDER BY id", [code]).fetchall()
                 if not held and len(own) == 1 and not erasures.may_cover(code):
@@ -116,25 +118,28 @@ class Register:
                 elif held == own:
                     tally[1] += len(own)
                 else:
-                    tally += self._absorb(code, [as_record(row[2]) for row in held], own, erasures, is_import)
+                    held_records = [as_record(row[2]) for row in held]
+                    *counts, is_corrected = self._absorb(code, held_records, own, erasures, is_import)
+                    tally += counts
+                    corrected += [code] * is_corrected
             file.insert(self._database, whole)
         if erased:
             # Deleting zeroes a row, but not the stale copies that earlier page splits left in unused space.
             self._database.execute("VACUUM")
         new, known, forgotten = tally.tolist()
-        return Added(new + len(whole), known, forgotten, erased)
+        return Added(new + len(whole), known, forgotten, erased, corrected)
 
     def _absorb(
         self, code: str, held: Sequence[Record], rows: Sequence[StoredRow], erasures: Erasures, is_import: bool
-    ) -> tuple[int, int, int]:
+    ) -> tuple[int, int, int, bool]:
         offered = [as_record(row.cells) for row in rows]
         if erasures.may_cover(code) or len(held) + len(offered) > MOST_RECORDS:
             gone = _ids_of_erased([*offered, *held], erasures)
             offered = [record for record in offered if record["record_id"] not in gone]
-        written, new = absorbed({record["record_id"]: record for record in held}, offered, is_import)
+        written, new, is_corrected = absorbed({record["record_id"]: record for record in held}, offered, is_import)
         file.delete(self._database, ((code, record["record_id"]) for record in written))
         file.insert(self._database, (as_row(record, code) for record in written))
-        return new, len(offered) - new, len(rows) - len(offered)
+        return new, len(offered) - new, len(rows) - len(offered), is_corrected
 
     def _erase(self, erasures: Erasures) -> int:
         gone = [

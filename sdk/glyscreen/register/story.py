@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from glyscreen.decision.fields import FIELD
+from glyscreen.history.needs import REFERRALS
 from glyscreen.history.order import newest_versions
 from glyscreen.history.person import History
-from glyscreen.history.records import VISITS, Record
+from glyscreen.history.records import VISITS, Record, findings
 from glyscreen.languages import Language
 from glyscreen.wording import describe_need
 
@@ -25,6 +26,8 @@ def _line(record: Record, label: str) -> str:
 def visit_lines(history: History) -> Iterator[str]:
     """The visits that count, numbered, and then those that were withdrawn."""
     yield from (_line(visit, f"{number}.") for number, visit in enumerate(history.visits, 1))
+    if len({visit.get("replaces") or visit["record_id"] for visit in history.visits}) < len(history.visits):
+        yield "Two of these are corrections of one visit. Both count until you correct either."
     by_id = {record["record_id"]: record for record in history.records}
     for withdrawal in (record for record in history.records if record["visit"] == "withdrawn"):
         if not any(newest["visit"] in VISITS for newest in newest_versions(history.records, withdrawal["record_id"])):
@@ -37,3 +40,9 @@ def need_lines(history: History, say: Language) -> Iterator[str]:
     for number, need in enumerate(history.needs):
         yield describe_need(need, say, is_next=not number)
         yield from (f"  - {say(f'reason.{code}')}" for code in need.reasons)
+    if (
+        history.need
+        and history.need.name in REFERRALS
+        and any(findings(each.get("clinic_outcome", "")) for each in history.visits)
+    ):
+        yield "No finding is known to come after this referral. If one did, record it again with: register outcome"

@@ -1,6 +1,6 @@
 // What a record's time can be trusted to say. It mirrors the SDK's history/clock.py.
 
-import { DAYS_AHEAD, DAY_SECONDS, FIRST_DAY, RELEASE_DAY, UNDATED } from "../shared.js";
+import { DAYS_AHEAD, DAYS_TO_COME, DAY_SECONDS, FIRST_DAY, RELEASE_DAY, UNDATED } from "../shared.js";
 
 const ISO_TIME = /^(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d)(\.\d+)?)?(Z|([+-])(\d\d)(?::?(\d\d))?)?)?$/;
 const MINUTE_MS = 60000;
@@ -40,5 +40,7 @@ export function momentOf(recordedAt = "") {
 
 export const isBefore = (one, other) =>
   one.instant !== undefined && other.instant !== undefined ? one.instant < other.instant : one.last < other.first;
+
+export const isToCome = ({ day }) => day > Math.max(today(), RELEASE_DAY) + DAYS_TO_COME;
 
 export const dayOf = (recordedAt) => momentOf(recordedAt)?.day ?? UNDATED;

@@ -1,18 +1,21 @@
 // Which of one person's records count, and in what order. It mirrors the SDK's history/order.py, which has the reasons.
 
 import { findingsOf, hasAnswers, isVisit, kindOf, wordsIn } from "./cells.js";
-import { isBefore, momentOf } from "./clock.js";
+import { NEED_ACTIONS, REFERRALS } from "../shared.js";
+import { isBefore, isToCome, momentOf } from "./clock.js";
 import { newestOf, versionsByVisit } from "./versions.js";
 
 const overlap = (some, others) => some.some((each) => others.includes(each));
 const allIn = (some, set) => [...some].every((each) => set.has(each));
 const isFinding = (record) => findingsOf(record).length > 0;
+const byTime = ({ recorded_at: one = "" }, { recorded_at: other = "" }) => (one > other) - (one < other);
+const sendsToClinic = (record) => REFERRALS.some((need) => NEED_ACTIONS[need] === record.seen_action);
 const sameMoment = (one, other) => ["first", "last", "instant"].every((part) => one?.[part] === other?.[part]);
 
 function visitFrom(versions) {
   const counting = newestOf(versions)
     .filter(isVisit)
-    .sort((one, other) => isFinding(other) - isFinding(one));
+    .sort((one, other) => isFinding(other) - isFinding(one) || byTime(one, other));
   const times = counting.map((record) => momentOf(record.recorded_at));
   const screening = counting.some((record) => kindOf(record) === "screening");
   const finding = counting.some(isFinding);
@@ -75,8 +78,8 @@ function knownOrder(visits, visitOf) {
     }
   }
   for (const visit of trusted) {
-    for (const other of trusted)
-      if (!visit.typedLater && isBefore(other.when, visit.when)) earlier.get(visit).add(other);
+    if (visit.typedLater || (visit.finding && isToCome(visit.when))) continue;
+    for (const other of trusted) if (isBefore(other.when, visit.when)) earlier.get(visit).add(other);
   }
 
   const placed = withAllEarlier(visits, earlier);
@@ -85,7 +88,23 @@ function knownOrder(visits, visitOf) {
   if (firsts.length !== 1) return placed;
   const [first] = firsts;
   for (const visit of visits) if (visit !== first && !placed.get(first).has(visit)) earlier.get(visit).add(first);
+  for (const misdated of placed.get(first)) {
+    if (first.follows.length || misdated.bareFinding) continue;
+    misdated.when = undefined;
+    for (const visit of visits) if (!followed(visit).includes(misdated)) earlier.get(visit).delete(misdated);
+  }
   return withAllEarlier(visits, earlier);
+}
+
+function outdatedBy({ versions, counting }) {
+  const ids = versions.map(({ record_id }) => record_id);
+  function addsReason(record) {
+    const replaced = versions.filter(({ record_id }) => wordsIn(record.replaces).includes(record_id));
+    const known = new Set(replaced.flatMap((old) => wordsIn(old.seen_reasons)));
+    return replaced.length > 0 && sendsToClinic(record) && !allIn(wordsIn(record.seen_reasons), known);
+  }
+  const held = (counting.some(sendsToClinic) ? versions.filter(addsReason) : []).flatMap((it) => wordsIn(it.follows));
+  return held.filter((id) => !ids.includes(id));
 }
 
 // The records that count, in the order that the step takes them, each with its standing among those before it.
@@ -108,12 +127,14 @@ export function arrange(records) {
   const arranged = [];
   const before = new Set();
   const unanswered = new Set();
+  const outdated = [];
   let isScreened = false;
   let hasGap = false;
   for (const [visit, known] of knownOrder(visits, visitOf)) {
     if (!visit.counting.length) continue;
     const later = allIn(before, known);
-    const closes = allIn(unanswered, known);
+    const closes = allIn(unanswered, known) && !visit.counting.some(({ record_id }) => outdated.includes(record_id));
+    outdated.push(...outdatedBy(visit));
     hasGap = hasGap || (visit.screening && !isScreened && visit.follows.length > 0 && arranged.length > 0);
     isScreened = isScreened || visit.screening;
     hasGap = hasGap || !allIn(visit.follows, visitOf);

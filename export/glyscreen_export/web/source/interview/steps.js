@@ -4,7 +4,7 @@ import { ACTIONS } from "../../../javascript/source/model.js";
 import { withResult } from "../history/additions.js";
 import { cellsWhere } from "../history/cells.js";
 import { keepRecord, recordsOf } from "../records/kept.js";
-import { SAMPLING_COLUMNS, SCREENS, SECTIONS } from "../shared.js";
+import { LINK_COLUMNS, SAMPLING_COLUMNS, SCREENS, SECTIONS } from "../shared.js";
 import { ASSUMED_REPLIES, visitSoFar } from "./answers.js";
 
 export const STEPS = Object.keys(SCREENS);
@@ -35,7 +35,13 @@ function withSampling(draft, visit) {
   return { ...record, selection_chance, audit_selected: flow.audit_selected ? "yes" : "no" };
 }
 
+const holdsTheSame = (one, other) =>
+  Object.keys({ ...one, ...other }).every((name) => LINK_COLUMNS.includes(name) || one[name] === other[name]);
+
 export function saveDraft(draft) {
   const { code, draw, passed, repeated } = draft;
-  keepRecord(withResult(recordsOf(code), withSampling(draft, visitSoFar(draft))), { draw, passed, repeated });
+  const record = withResult(recordsOf(code), withSampling(draft, visitSoFar(draft)));
+  // A correction of nothing would stand beside one that the office has made. A repeat is kept even if it is the same.
+  const old = recordsOf(code).find(({ record_id }) => record_id === record.replaces);
+  if (draft.repeat || !old || !holdsTheSame(old, record)) keepRecord(record, { draw, passed, repeated });
 }

@@ -17,10 +17,10 @@ import { erasePerson, interviewOf, isErased, recordsOf } from "../records/kept.j
 import { dateInWords, say } from "../records/preferences.js";
 import { REFERRALS, REPEATS } from "../shared.js";
 
-// A repeat replaces its reading, so it is offered once, and only on the day: a later reading is a follow-up.
+// They are for the day of the visit. A repeat replaces its reading, so it is offered once.
 function firstSteps(record, steps) {
   const isToday = record.recorded_at.slice(0, 10) === now().slice(0, 10);
-  const isLeft = (step) => !(step in REPEATS) || (isToday && !interviewOf(record)?.repeated.includes(step));
+  const isLeft = (step) => isToday && !interviewOf(record)?.repeated.includes(step);
   const lines = steps
     .filter(isLeft)
     .map((step) => [
