@@ -48,6 +48,24 @@ def test_a_format_1_register_opens_whole_and_its_erasures_hold(device, table):
     assert elsewhere.take(erased) == (1, 0, 0)  # there it may be another village's
 
 
+def test_a_format_2_register_opens_whole_and_its_ids_and_erasures_hold(device, table):
+    own = restored(device, "version_2.sql")
+    assert {person["household"]: (person["visits"], person["need"], person["due_by"]) for person in own.people()} == {
+        "1": ("1", "clinic", "2026-03-16"),
+        "2": ("3", "glucose_recheck", "2027-03-20"),
+        "3": ("1", "clinic_today", ""),
+        "4": ("1", "rescreen", ""),
+    }
+    assert 'Mbeya, "é"' in {person["village"] for person in own.people()}
+    assert own.take(table({"id": "7", "household": "3", "age": "45", "sex": "f", "random_glucose_mgdl": "HI"})) == (
+        0,
+        1,
+        0,
+    )
+    erased = [WOMAN | {"participant_code": code, "village": "Ferry"} for code in ("17", "1132-7973-4322")]
+    assert own.take(table(*erased)) == (0, 0, 2)
+
+
 @pytest.mark.parametrize("starts_from", ["the old register", "its export"])
 def test_files_from_the_field_double_nothing_that_format_1_imported(device, starts_from):
     files = [HERE / "format_1" / f"{name}.csv" for name in ("app", "odk", "kobo", "sheet", "export")]

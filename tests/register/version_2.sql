@@ -1,0 +1,21 @@
+-- A register of made-up people in format 2. Every later release must open it, so never change this file.
+PRAGMA application_id = 1196185939;
+PRAGMA user_version = 2;
+BEGIN TRANSACTION;
+CREATE TABLE device (name TEXT NOT NULL);
+INSERT INTO "device" VALUES('device-1148cb38');
+CREATE TABLE records (code TEXT NOT NULL, id TEXT NOT NULL, cells TEXT NOT NULL, checksum INTEGER NOT NULL, PRIMARY KEY (code, id)) WITHOUT ROWID;
+INSERT INTO "records" VALUES('','v3e23a7a5b301d7f6','1132-7973-4322,v3e23a7a5b301d7f6,erased,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,',1810445160);
+INSERT INTO "records" VALUES('','v67269f16bcbbeb32',',v67269f16bcbbeb32,erased,,p38e60e737c57506fa77fd0ab1f866736 v56bfab0957afb65c,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,',1204414905);
+INSERT INTO "records" VALUES('1810-8524-3243','r4602d1bdfd4b7a59','1810-8524-3243,r4602d1bdfd4b7a59,screening,2026-03-02,rc53cb52fe85b35e6,rc53cb52fe85b35e6,2027-01-04T12:50:44.391+00:00,B,,yes,A,"Mbeya, ""é""",1,,,device-1148cb38,,,1,no,62,m,,,,,,,,,,,,,,,,,,,,,,"7,4",,,,,,,,refer,0.109569,no,diabetes_range,,dlpd-38dd8ee5,intercept=0 slope=1 locally_calibrated=0 audit_share=0 threshold=0.01276388 missed_threshold=0.1 future_threshold=0.05',1867637575);
+INSERT INTO "records" VALUES('1810-8524-3243','r5c46ecb5cd0d41be','1810-8524-3243,r5c46ecb5cd0d41be,withdrawn,2027-01-04T12:50:44.842+00:00,r6c4dd9c7a6795553,r4602d1bdfd4b7a59 r6c4dd9c7a6795553 rc53cb52fe85b35e6,2027-01-04T12:50:45.329+00:00,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,',320428614);
+INSERT INTO "records" VALUES('1810-8524-3243','r6c4dd9c7a6795553','1810-8524-3243,r6c4dd9c7a6795553,follow_up,2027-01-04T12:50:44.842+00:00,,r4602d1bdfd4b7a59 rc53cb52fe85b35e6,,,yes,,,,,,,device-1148cb38,no_diabetes,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,',3945116099);
+INSERT INTO "records" VALUES('1810-8524-3243','rc53cb52fe85b35e6','1810-8524-3243,rc53cb52fe85b35e6,screening,2026-03-02,,,,,,yes,A,"Mbeya, ""é""",1,,,device-1148cb38,,,1,no,62,m,,,,,,,,,,,,,,,,,,,,,,15.4,,,,,,,,refer,0.109569,no,diabetes_range,,dlpd-38dd8ee5,intercept=0 slope=1 locally_calibrated=0 audit_share=0 threshold=0.01276388 missed_threshold=0.1 future_threshold=0.05',2031001482);
+INSERT INTO "records" VALUES('2617-4914-0583','s2c624232cdd2-19b3e85d','2617-4914-0583,s2c624232cdd2-19b3e85d,screening,,,,,,,,,,4,camp#19b3e85d,8,,,,,,50,m,,,,,,,,,,,,,,,,,,,,,,,,,90,,,,,routine,0.069837,no,,,dlpd-38dd8ee5,intercept=0 slope=1 locally_calibrated=0 audit_share=0 threshold=0.01276388 missed_threshold=0.1 future_threshold=0.05',983567260);
+INSERT INTO "records" VALUES('4801-1966-1727','r3eb1363af2d939a8','4801-1966-1727,r3eb1363af2d939a8,follow_up,2026-03-20,,ra7787b3cc9ace389 rf491733cec35f99f,,,,,,,,,,device-1148cb38,intermediate hypertension,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,',698272150);
+INSERT INTO "records" VALUES('4801-1966-1727','ra7787b3cc9ace389','4801-1966-1727,ra7787b3cc9ace389,follow_up,2026-03-03,,rf491733cec35f99f,,,,yes,,,,,,device-1148cb38,,,,,,,,,,,,,,,,,,,,,,,,,,,,6.2,,,,,,,,advise,0.003256,no,intermediate_result raised_pressure,raised_pressure,dlpd-38dd8ee5,intercept=0 slope=1 locally_calibrated=0 audit_share=0 threshold=0.01276388 missed_threshold=0.1 future_threshold=0.05',1021666386);
+INSERT INTO "records" VALUES('4801-1966-1727','rf491733cec35f99f','4801-1966-1727,rf491733cec35f99f,screening,2026-03-02,,,,,,yes,,,2,,,device-1148cb38,,,0,no,30,f,,,,21,148,92,,,,,,,,,,,,,,,,,,,,,,,,advise,0.005013,no,raised_pressure,,dlpd-38dd8ee5,intercept=0 slope=1 locally_calibrated=0 audit_share=0 threshold=0.01276388 missed_threshold=0.1 future_threshold=0.05',2079962390);
+INSERT INTO "records" VALUES('5652-6682-6707','s7902699be42c-19b3e85d','5652-6682-6707,s7902699be42c-19b3e85d,screening,,,,,,,,,,3,camp#19b3e85d,7,,,,,,45,f,,,,,,,,,,,,,,,,,,,,,,,,,HI,,,,,urgent,0.029609,no,very_high_glucose diabetes_range,,dlpd-38dd8ee5,intercept=0 slope=1 locally_calibrated=0 audit_share=0 threshold=0.01276388 missed_threshold=0.1 future_threshold=0.05',3502996429);
+CREATE TABLE tally (records INTEGER NOT NULL, checksums INTEGER NOT NULL);
+INSERT INTO "tally" VALUES(11,19465508450);
+COMMIT;
