@@ -35,7 +35,6 @@ class Screener:
         self._layout = Layout(self.model.outputs)
         self._places = {field.name: (index, field) for index, field in enumerate(self.fields)}
         self._all_unknown = [encode(field, None) for field in self.fields]
-        self._other_keys: set[object] = set()
 
     def screen(self, /, **answers: object) -> Result:
         """Screen one person. An answer is a number, a bool, text as someone would type it, or None for unknown.
@@ -44,18 +43,25 @@ class Screener:
         """
         if strangers := answers.keys() - self._places.keys():
             raise GlyscreenError(f"no such field: {', '.join(sorted(strangers))}. Fields: {', '.join(self._places)}.")
-        return next(self.results(np.array([self._coded(answers)], np.float64)))
+        return next(self.results(np.array([self._coded(answers, None)], np.float64)))
 
-    def screen_many(self, rows: Iterable[Mapping[str, object]]) -> Iterator[Result]:
-        """One result for each row, in order and lazily. Other keys, such as an id, are ignored."""
+    def screen_many(
+        self, rows: Iterable[Mapping[str, object]], *, ignore: Iterable[str] = (), ignore_rest: bool = False
+    ) -> Iterator[Result]:
+        """One result for each row, in order and lazily.
+
+        A key that is no field is passed over, unless its value could be an answer and it is not named in `ignore`.
+        """
         remaining, block_rows = iter(rows), 1
-        while len(block := self.encode(islice(remaining, block_rows))):
-            yield from self.results(block)
+        passed = None if ignore_rest else {ignore} if isinstance(ignore, str) else set(ignore)
+        while block := [self._coded(row, passed) for row in islice(remaining, block_rows)]:
+            yield from self.results(np.array(block, np.float64))
             block_rows = min(2 * block_rows, BLOCK_ROWS)
 
     def encode(self, rows: Iterable[Mapping[str, object]]) -> Floats:
         """Rows as the [people, fields] array that `run` and `results` take."""
-        return np.array([self._coded(row) for row in rows], np.float64).reshape(-1, len(self.fields))
+        passed: set[str] = set()
+        return np.array([self._coded(row, passed) for row in rows], np.float64).reshape(-1, len(self.fields))
 
     def run(self, answers: Floats) -> Decisions:
         """Screen coded answers as whole columns, which is far faster than a result for each person."""
@@ -67,7 +73,8 @@ class Screener:
         for index, row in enumerate(self.run(answers).values.tolist()):
             yield self._layout.result(row, partial(self._explain, answers, index))
 
-    def _coded(self, answers: Mapping[str, object]) -> list[float]:
+    def _coded(self, answers: Mapping[str, object], passed: set[str] | None) -> list[float]:
+        """`passed` has, and gains, the other keys that need no look. None stands for all."""
         if not hasattr(answers, "items"):
             raise GlyscreenError(
                 f"each row must map fields to answers, and this is a {type(answers).__name__}. "
@@ -77,11 +84,11 @@ class Screener:
         for name, value in answers.items():
             if place := self._places.get(name):
                 coded[place[0]] = encode(place[1], value)
-            elif name not in self._other_keys:
-                from glyscreen.columns.stray_keys import refuse_if_answer  # slow to load, and seldom needed
+            elif passed is not None and name not in passed:
+                from glyscreen.columns.unused import is_harmless, refuse_if_answer  # slow to load, and seldom needed
 
-                refuse_if_answer(str(name), self._places)
-                self._other_keys.add(name)
+                refuse_if_answer(str(name), value, self._places)
+                passed.update([name] * is_harmless(str(name)))
         return coded
 
     @cached_property

@@ -5,7 +5,8 @@ import pytest
 from glyscreen import Screener
 from glyscreen.batch import screen_file
 from glyscreen.columns.options import ReadOptions
-from glyscreen.columns.reading import read_records
+from glyscreen.columns.plan import BORN, TOLD
+from glyscreen.columns.reading import SERIAL, read_records
 from glyscreen.history.ids import TIME_AS_TYPED
 
 
@@ -35,10 +36,12 @@ def read(save, options):
     """A file's rows, each without its blanks."""
 
     def people(content, **given):
-        records, _ = read_records(save(content), options(**given))
+        records, *_ = read_records(save(content), options(**given))
         return [
             {name: text for name, text in record.items() if (name, text) != ("visit", "screening")}
-            for record in records.dicts(name for name in records.names if name not in ("source_id", TIME_AS_TYPED))
+            for record in records.dicts(
+                name for name in records.names if name not in ("source_id", TIME_AS_TYPED, SERIAL, BORN, TOLD)
+            )
         ]
 
     return people

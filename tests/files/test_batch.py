@@ -33,7 +33,9 @@ def test_the_sample_through_every_format(cli, tmp_path):
     assert cli("batch", "-", stdin=SAMPLE.read_text()).stdout == done.stdout
 
     cli("batch", SAMPLE, "-o", "1.xlsx")
+    (tmp_path / "2.tsv").touch(0o644)
     cli("batch", "1.xlsx", "-o", "2.tsv")
+    assert [(tmp_path / name).stat().st_mode & 0o077 for name in ("1.xlsx", "2.tsv")] == [0, 0]
     cli("batch", "2.tsv", "-o", "3.jsonl")
     rows = [json.loads(line) for line in (tmp_path / "3.jsonl").read_text().splitlines()]
     for name in ("action", "previous_action", "previous_action_2"):
@@ -71,7 +73,7 @@ def test_a_changed_decision_is_flagged(batch):
         ('2,22,f,"a" b,5\'7",25,w', "urgent"),
         ("2,22,f,a,,25", "urgent"),
         ("2;22;f;a;;25;w", "invalid"),
-        ("2,22,f", "routine"),
+        ("2,22,f", "invalid"),
     ],
 )
 def test_a_damaged_row_stays_one_row(batch, line, action):
@@ -157,11 +159,12 @@ def start(glyscreen_command, tmp_path):
 
 
 @posix_only
-def test_ctrl_c_leaves_the_old_output(start, tmp_path):
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_being_stopped_leaves_the_old_output_and_no_partial_copy(start, tmp_path, stop):
     (tmp_path / "out.csv").write_text("old")
     process = start("-", "-o", "out.csv", preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
     process.stdin.write((HEADER + WELL * 200_000).encode())
-    process.send_signal(signal.SIGINT)
+    process.send_signal(stop)
     assert b"Traceback" not in process.communicate()[1]
     assert process.returncode != 0
     assert (sorted(os.listdir(tmp_path)), (tmp_path / "out.csv").read_text()) == (["in.csv", "out.csv"], "old")

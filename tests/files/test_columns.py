@@ -5,9 +5,10 @@ import numpy as np
 import openpyxl
 import pytest
 
+from glyscreen.columns.opening import open_plan
 from glyscreen.columns.options import ReadOptions
 from glyscreen.columns.reading import read_records
-from glyscreen.columns.rows import Columns, open_plan
+from glyscreen.columns.rows import Columns
 from glyscreen.decision.coding import Field
 from glyscreen.decision.fields import FIELD
 from glyscreen.errors import GlyscreenError
@@ -27,7 +28,6 @@ def with_columns(header, *rows):
         ("WEIGHT_LBS", "200", {"weight_kg": "90.718474"}),
         ("weightKg", "154 lb", {"weight_kg": "69.85322498"}),
         ("Weight", "70 kg", {"weight_kg": "70"}),
-        ("weight;weight_kg", "1234.5;70", {"weight_kg": "70"}),
         ("Height (m)", "1,58", {"height_cm": "158"}),
         ("Height", "158", {"height_cm": "158"}),
         ("Height (ft/in)", "5'7\"", {"height_cm": "170.18"}),
@@ -41,13 +41,12 @@ def with_columns(header, *rows):
         ("BP", "130/80", {"sbp": "130", "dbp": "80"}),
         ("sbp1;sbp2;sbp3;dbp 1;dbp 2", "170;140;130;90;80", {"sbp": "135", "dbp": "85"}),
         (
-            "vitals-pulse;history/smoker;form.q.pregnant",
+            "vitals-pulse;history/smoker;form.q.symptoms",
             "70;Oui;---",
-            {"pulse": "70", "smoker": "Oui", "pregnant": "---"},
+            {"pulse": "70", "smoker": "Oui", "symptoms": "---"},
         ),
         ("Q12. Smoker (1=yes, 2=no)", "2", {"smoker": "no"}),
         ("smoker", "Yes.", {"smoker": "Yes"}),
-        ("non-smoker;mother/age;diabetes;Age (months)", "yes;80;1;600", {}),
         ("FBS (mg/dL)", "126", {"fasting_glucose_mgdl": "126"}),
         ("Fasting blood sugar mmol/L", "HI", {"fasting_glucose_mmol": "HI"}),
         ("Non-fasting glucose (mmol/l)", "9", {"random_glucose_mmol": "9"}),
@@ -62,13 +61,12 @@ def with_columns(header, *rows):
         ("Have you ever been told by a doctor that you have diabetes?", "No", {"diagnosed_diabetes": "No"}),
         ("Do you smoke?;What is the respondent's height (in cm)?", "No;160", {"smoker": "No", "height_cm": "160"}),
         ("Sukari ya kufunga (mmol/L)", "7.2", {"fasting_glucose_mmol": "7.2"}),
-        ("Mother diabetic;Pregnancies;Sick during pregnancy;Very thirsty;Birth", "yes;1;yes;no;12/1970", {}),
         ("SBP (1st);SBP (2nd);First diastolic;dbp repeat", "140;130;90;80", {"sbp": "135", "dbp": "85"}),
         ("consent", "OK", {"consent": "yes"}),
-        ("consent", "Not given", {"consent": "Not given"}),
+        ("consent", "Not given", {"consent": "no"}),
         ("HbA1c", "6.5", {"hba1c_pct": "6.5"}),
         ("A1c (mmol/mol)", "48", {"hba1c_mmolmol": "48"}),
-        ("Cholesterol (mmol/L);glucometer id;glucose tested", "5.2;14;yes", {}),
+        ("Cholesterol (mmol/L);glucometer id", "5.2;14", {}),
     ],
 )
 def test_usual_spellings(read, header, row, expected):
@@ -86,25 +84,32 @@ def test_usual_spellings(read, header, row, expected):
         (with_columns("weight_kg;Weight (lb)", "70;154"), "could each be weight_kg"),
         (with_columns("Age", "50"), "could each be age"),
         (with_columns("fbs_mmol;fasting_glucose_mmol", "5;25"), "could each be fasting_glucose_mmol"),
-        (with_columns("finger prick sugar 2", "HI"), "may hold a blood result"),
-        (with_columns("Meter glucose", "about 25"), "may hold a blood result"),
-        (with_columns("glucose first time", "25"), "may hold a blood result"),
-        (with_columns("Blood test", "400"), "may hold a blood result"),
-        (with_columns("any danger seen today", "no", "yes"), "a yes to danger_signs"),
-        (with_columns("Chest pain", *["no"] * 600, "yes"), "a yes to danger_signs"),
-        (with_columns("Danger signs observed", "vomiting"), "a yes to danger_signs"),
-        (with_columns("Symptoms/Excessive thirst", "0", "1"), "a yes to symptoms"),
-        (with_columns("Lost weight in the past month (yes/no)", "yes"), "a yes to weight_loss"),
-        (with_columns("Pregnant or not sure", "yes"), "a yes to pregnant"),
-        (with_columns("Diabetic (Y/N)", "Y"), "a yes to diagnosed_diabetes"),
-        (with_columns("Diabetes", "No", "Yes"), "a yes to diagnosed_diabetes"),
-        (with_columns("FBS mmol/L;", "5;25"), "column 4 has no name"),
-        (with_columns("Cuff", "190/120"), "may hold a blood pressure"),
-        (with_columns("Test;Result", "RBS;25"), "may hold a blood result"),
+        (with_columns("finger prick sugar 2", "HI"), "may hold answers"),
+        (with_columns("Meter glucose", "about 25"), "may hold answers"),
+        (with_columns("glucose first time", "25"), "may hold answers"),
+        (with_columns("Blood test", "400"), "may hold answers"),
+        (with_columns("any danger seen today", "no", "yes"), "may hold answers"),
+        (with_columns("Chest pain", *["no"] * 600, "yes"), "may hold answers"),
+        (with_columns("Danger signs observed", "vomiting"), "may hold answers"),
+        (with_columns("Symptoms/Excessive thirst", "0", "1"), "may hold answers"),
+        (with_columns("Lost weight in the past month (yes/no)", "yes"), "may hold answers"),
+        (with_columns("Pregnant or not sure", "yes"), "may hold answers"),
+        (with_columns("Diabetic (Y/N)", "Y"), "may hold answers"),
+        (with_columns("Diabetes", "No", "Yes"), "may hold answers"),
+        (with_columns("FBS mmol/L;", "5;25"), "column 4 .no name."),
+        (with_columns("Cuff", "190/120"), "may hold answers"),
+        (with_columns("Test;Result", "RBS;25"), "may hold answers"),
+        (with_columns("non-smoker;mother/age", "yes;80"), "(?s)non-smoker.*mother/age"),
+        (with_columns("Боль в груди", "нет", "да"), "may hold answers"),
+        (with_columns("q7", *["ano", "ne"] * 3), "may hold answers"),
+        (with_columns("household.pregnant", "yes"), "stands under"),
+        (",,Mother,\nage,sex,known diabetes,pregnant\n50,f,yes,yes\n", "(?s)under 'Mother'.*under 'Mother'"),
+        (with_columns("glucose_mmol;fasted", "7.6;F"), "whether the person had fasted"),
+        (with_columns("fasting_glucose_mmol", "95", "126", "40"), "look like mg/dL"),
         ("edad,sexo\n50,H\n60,M\n", "coded H / M"),
-        (with_columns("ppbs", *[""] * 600, "400"), "may hold a blood result"),
-        (with_columns("left arm systolic", "190"), "may hold a blood pressure"),
-        (with_columns("symptoms", "1", "2", "2"), '1 = "yes", 2 = "no"'),
+        (with_columns("ppbs", *[""] * 600, "400"), "may hold answers"),
+        (with_columns("left arm systolic", "190"), "may hold answers"),
+        (with_columns("symptoms", "1", "2", "2"), r'1 = "\?", 2 = "\?"'),
         (with_columns("m11;b5", "160;7"), "--preset steps"),
         ("age,sex\n50,1\n60,2\n", "'sex' is coded 1 / 2"),
         ("age,sex\n50,0\n60,1\n", "'sex' is coded 0 / 1"),
@@ -147,8 +152,10 @@ def test_dates_of_birth_follow_the_order_that_the_file_shows(batch, read):
     assert [read(text.format(other))[0]["age"] for other in ("25/12/1970", "12/25/1970")] == ["17", "18"]
     assert read(text.format(""), toml='dates = "month-first"')[0]["age"] == "18"
     assert read(f"age,dob,sex\n,{date.today().year - 40}-01-01,f\n")[0]["age"] == "40"
-    unclear = batch("dob,sex\n31/02/1970,f\n2999-01-01,f\nsoon,f\n")
-    assert {row["problems"] for row in unclear} == {"age"}
+    unclear = "dob,sex\n31/02/1970,f\n2999-01-01,f\nsoon,f\n"
+    assert [row["problems"] for row in batch(unclear + "1970-01-01,f\n")] == ["age"] * 3 + [""]
+    with pytest.raises(GlyscreenError, match="no date of birth"):
+        batch(unclear)
 
 
 @pytest.mark.parametrize(
@@ -205,7 +212,7 @@ def test_a_research_model_takes_its_own_fields(save):
 
 
 def test_records_screen_as_the_coded_answers_do(shared_data, screener):
-    records, _ = read_records(shared_data / "malaysia.csv", ReadOptions())
+    records, *_ = read_records(shared_data / "malaysia.csv", ReadOptions())
     assert len(records) == 4340
     np.testing.assert_array_equal(
         screener.encode(records.dicts(FIELD)), read_people(shared_data / "malaysia.csv").answers

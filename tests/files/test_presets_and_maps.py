@@ -60,6 +60,35 @@ def test_steps_glucose_needs_its_unit_and_keeps_real_values_that_look_like_codes
     assert [person.get("fasting_glucose_mgdl") for person in people] == ["88", None, None]
 
 
+def test_steps_other_items_raise_no_question_and_are_no_pressures(batch):
+    text = "age,sex,m11a,m11b,m12a,m12b,t4a,p3a,b6,wstep1,valid\n"
+    text += "50,2,120,80,120,80,3,2,1,12.5,1\n50,2,200,120,200,120,,,,1,0\n"
+    notes = []
+    (row,) = batch(text, notes, preset="steps")
+    assert "already_diagnosed" not in row["reasons"] and not row["problems"]
+    assert notes[-2:] == [
+        "Left out 1 row(s) marked as not valid.",
+        "If their answers are true, these of them need a clinic today: data row 2.",
+    ]
+
+
+def test_redcap_repeats_are_one_persons_visits_in_order(batch):
+    text = "record_id,redcap_repeat_instrument,redcap_repeat_instance,age,sex,fbs_mmol,clinic_outcome,visit_complete\n"
+    text += "1,,,62,male,,,2\n1,visit,1,,,8,,2\n1,visit,2,,,,no_diabetes,2\n1,visit,3,,,25,,2\n2,,,22,female,,,2\n"
+    assert [row["action"] for row in batch(text, preset="redcap")] == ["test", "refer", "routine", "urgent", "routine"]
+
+
+def test_a_map_gives_a_constant_bands_and_an_encoding(batch):
+    toml = """
+        encoding = "cp949"
+        [columns]
+        sex = { value = "female" }
+        age = { column = "나이", values = { "50대" = 55 } }
+        fasting_glucose_mgdl = 2
+    """
+    assert [row["action"] for row in batch("나이,혈당\n50대,352\n".encode("cp949"), toml=toml)] == ["urgent"]
+
+
 def test_steps_does_not_guess_other_codings(read):
     with pytest.raises(GlyscreenError, match="coded 0 / 1"):
         read("age,sex\n50,1\n50,0\n", preset="steps")
@@ -167,7 +196,9 @@ def test_a_map_adds_to_what_is_recognised(read):
     [
         ("[columns", "not a TOML file"),
         ("colums = 1", "no setting 'colums'"),
-        ('preset = "redcap"', "no preset"),
+        ('preset = "dhis"', "no preset"),
+        ('encoding = "klingon"', "no encoding"),
+        ('[columns]\nsex = { column = "g", values = { 1 = "?" } }', "still has a"),
         ('[columns]\nglucose = "g"', "no field 'glucose'"),
         ('[columns]\nsbp = "absent"', "no column 'absent'"),
         ('[columns]\nfasting_glucose_mmol = "FBS (mg/dL)"', "in mgdl"),
@@ -182,7 +213,9 @@ def test_faults_in_a_map(read, toml, cause):
 
 
 WORDS = st.sampled_from(['"g"', '"age"', '"lb"', '""', "1", "nan", "true", "1970-01-01", "[]", "{}"])
-KEYS = st.sampled_from(["column", "unit", "values", "missing", "when", "g", "ignore", "sheet", "dates", "columns"])
+KEYS = st.sampled_from(
+    ["column", "unit", "values", "missing", "when", "g", "ignore", "sheet", "dates", "columns", "value"]
+)
 VALUES = st.recursive(
     WORDS,
     lambda inner: (
@@ -211,6 +244,11 @@ def test_a_draft_is_a_map_to_finish(cli, tmp_path):
     cli("batch", "in.csv", "--draft-map", "-o", "map.toml", status=2)
     draft = (tmp_path / "map.toml").read_text()
     assert tomllib.loads(draft) == {"columns": {}}
-    finished = draft.replace("# sex =", "sex =").replace('"?"', '"male"', 1).replace('"?"', '"female"')
+    finished = (
+        draft.replace("# ignore", "ignore")
+        .replace("# sex =", "sex =")
+        .replace('"?"', '"male"', 1)
+        .replace('"?"', '"female"')
+    )
     (tmp_path / "map.toml").write_text(finished)
     assert "2 row(s)" in cli("batch", "in.csv", "--map", "map.toml").stderr

@@ -213,8 +213,10 @@ def far_corner():
         (lambda: "a," * limits.COLUMNS + "a\n", "16,384 columns"),
         (lambda: '[{"a": ' + "[" * 100_000, "not valid JSON"),
         (lambda: b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0" + bytes(range(256)), "not a table"),
-        (lambda: zipped("survey.csv", [b"a,b"]), "Unpack it"),
+        (lambda: zipped("survey.txt", [b"a,b"]), "Unpack it"),
         (lambda: zipped("xl/sharedStrings.xml", [bytes(limits.MB)] * 251), "250 MB"),
+        (lambda: '{"next": "page-2", "results": [{"a": 1}]}', "one page"),
+        (lambda: '{"value": [{"a": 1}], "@odata.nextLink": "page-2"}', "one page"),
         (lambda: as_workbook(s=[["a"]])[:900], "damaged workbook"),
         (lambda: b"<stata_dta><header>", "damaged Stata"),
         (far_corner, "10,000,000 cells"),
@@ -231,3 +233,7 @@ def test_any_bytes_give_whole_rows_or_a_refusal(save, start, rest):
     with contextlib.suppress(GlyscreenError):
         header, *rows = cells(save(start + rest))
         assert all(len(row) == len(header) for row in rows)
+
+
+def test_centrals_archive_is_read_as_the_table_inside(save):
+    assert cells(save(zipped("survey.csv", [b"a,b\n1,2\n"]))) == [["a", "b"], ["1", "2"]]

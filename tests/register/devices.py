@@ -3,7 +3,7 @@
 from glyscreen import History
 from glyscreen.columns.options import ReadOptions
 from glyscreen.columns.reading import read_records
-from glyscreen.files.private import write_private
+from glyscreen.files.writing import write_table
 from glyscreen.history.fold import fold
 from glyscreen.register import entry
 from glyscreen.register.importing import Import
@@ -32,7 +32,7 @@ class Device:
 
     def export(self, file):
         with self.open() as register:
-            write_private(file, *every_record(register))
+            write_table(file, *every_record(register))
         return file
 
     def save(self, code=None, **cells):

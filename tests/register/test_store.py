@@ -149,7 +149,7 @@ def test_another_model_makes_no_new_record_and_the_more_serious_result_is_kept(t
 
 
 def test_nobody_who_refused_is_saved_or_read(table, device):
-    answers = {"A": "yes", "B": "Hapana", "C": "later", "D": "", "E": "yes"}
+    answers = {"A": "yes", "B": "Hapana", "C": "refused", "D": "", "E": "yes"}
     rows = [WOMAN | {"participant_code": code, "consent": consent} for code, consent in answers.items()]
     file = table(*rows, {"participant_code": "E", "consent": "no"}, MAN | {"consent": "no"})
     own = device()

@@ -176,6 +176,15 @@ def test_the_command_writes_an_anonymous_page_and_a_private_list(cli, tmp_path, 
     assert referrals.stat().st_mode & 0o077 == 0
 
 
+def test_a_steps_file_also_gives_whos_figure(cli, tmp_path):
+    rows = [f"{30 + n % 40},{1 + n % 2},165,2,{8 if n < 20 else 5},{1 if n < 10 else 2},2" for n in range(100)]
+    (tmp_path / "steps.csv").write_text("\n".join(["age,sex,m11,b1,b5,h7a,h8", *rows]))
+    cli("report", "steps.csv", "--preset", "steps", "--glucose-unit", "mmol")
+    assert re.search(
+        r"(?s)as WHO STEPS counts.*All adults.*?20\.0%.*?10\.0%", (tmp_path / "report.html").read_text("utf-8")
+    )
+
+
 def test_the_register_gives_the_same_report_as_its_file(cli, tmp_path, people):
     write(tmp_path / "survey.csv", programme(people[:600], 0.3))
     cli("register", "import", "survey.csv")

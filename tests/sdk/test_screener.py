@@ -32,6 +32,17 @@ def test_a_misspelt_field_is_never_dropped(screener):
             list(screener.screen_many([{"age": 50, "sex": "male", key: 25}]))
 
 
+@pytest.mark.parametrize(
+    "stray", [{"chest_pain": True}, {"symtoms": "yes"}, {"fasting_glocose": 22}, {"sugar_spoons": 2}]
+)
+def test_another_key_is_judged_by_its_value_in_every_row(screener, stray):
+    person = {"id": 7, "name": "Made-up A", "consent": True, "colour": "red", "age": 22, "sex": "f"}
+    rows = [person | dict.fromkeys(stray), person | stray]
+    with pytest.raises(GlyscreenError, match=next(iter(stray))):
+        list(screener.screen_many(rows))
+    assert len([*screener.screen_many(rows, ignore=stray), *screener.screen_many(rows, ignore_rest=True)]) == 4
+
+
 def test_a_data_frame_is_screened_by_its_rows(screener):
     frame = pd.DataFrame({"age": [50, 61], "sex": ["m", "f"], "waist_cm": [None, 99], "symptoms": [True, None]})
     expected = [screener.screen(age=50, sex="m", symptoms=True), screener.screen(age=61, sex="f", waist_cm=99)]

@@ -1,7 +1,7 @@
 """Answers for `Phone.work_through`, which says no to every other question."""
 
 from glyscreen.decision.fields import HABITS, HISTORY, SAFETY
-from glyscreen.history.records import CLINIC_OUTCOMES
+from glyscreen.history.records import CLINIC_OUTCOMES, is_outcome
 
 OTHER_TESTS = {"ogtt_2h_mmol": (4, 13), "ogtt_2h_mgdl": (70, 230), "hba1c_pct": (4.5, 9.5), "hba1c_mmolmol": (25, 80)}
 NO_TO_ALL = dict.fromkeys((*SAFETY, *HISTORY, *HABITS, "calc_strip_used", "calc_more_results"), "no")
@@ -57,5 +57,6 @@ def random_visit(random):
 def random_follow_up(random, code=CODE):
     """With every question answered, even beside a finding."""
     outcomes = random.sample(CLINIC_OUTCOMES, random.choice([0, 1, 1, 1, 2]))
+    outcomes = outcomes if is_outcome(outcomes) else outcomes[:1]
     clinic = {"sent_to_clinic": random.choice(["yes", "yes", "no", "unknown"]), "clinic_outcome": " ".join(outcomes)}
     return NO_TO_ALL | random_visit(random) | clinic | {"visit": "follow_up", "calc_card": code}

@@ -1,8 +1,11 @@
 """One of the interview's questions as rows, and its answer in the program's coding."""
 
+from dataclasses import replace
+from itertools import combinations
+
 from glyscreen.decision.coding import UNKNOWN, UNREADABLE, Field
 from glyscreen.decision.fields import FIELD
-from glyscreen.history.records import CLINIC_OUTCOMES
+from glyscreen.history.records import CLINIC_OUTCOMES, RIVAL_OUTCOMES
 from glyscreen.interview.questions import REPLIES
 from glyscreen_export.printer import number
 from glyscreen_export.xlsform.joined import filled_by
@@ -23,7 +26,13 @@ _ALWAYS_KNOWN = ("has_reading", "has_other_tests")
 def rows_of(question: str) -> list[Row]:
     """A question in the meter's unit has a row for each unit."""
     if question == OUTCOME:
-        return [Row("select_multiple", OUTCOME, say(f"record.{OUTCOME}"), choices=options(*CLINIC_OUTCOMES))]
+        rivals = (
+            f"selected(., '{one}') and selected(., '{other}')"
+            for group in RIVAL_OUTCOMES
+            for one, other in combinations(group, 2)
+        )
+        row = Row("select_multiple", OUTCOME, say(f"record.{OUTCOME}"), choices=options(*CLINIC_OUTCOMES))
+        return [replace(row, constraint=f"not({' or '.join(rivals)})", constraint_message=say("check.outcomes"))]
     if question in REPLIES:
         choices = options("yes", "no") if question in _ALWAYS_KNOWN else options("yes", "no", "unknown")
         return [select(_REPLY_NAMES.get(question, question), REPLIES[question], choices)]

@@ -28,7 +28,7 @@ def _code_hashes(columns: Columns, block: Block) -> NDArray[np.int64]:
     """The same for two spellings of one code, and now and then for two codes. Zero for none."""
     if (recipe := columns.recipes.get("participant_code")) is None:
         return np.zeros(len(block), np.int64)
-    codes = recipe.of_block(block) if recipe.parts else block.column(recipe.columns[0])
+    codes = recipe.of_block(block) if len(recipe.columns) != 1 or recipe.parts else block.column(recipe.columns[0])
     texts = codes.texts if "".join(codes.texts).isascii() else list(map(code_key, codes.texts))
     keys = "\0".join(texts).lower().translate(_LOOSELY).split("\0")
     keys = keys if len(keys) == len(texts) else [text.lower().translate(_LOOSELY) for text in texts]

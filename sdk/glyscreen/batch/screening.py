@@ -4,15 +4,17 @@ import os
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from glyscreen.batch.histories import Results, with_histories
-from glyscreen.columns.maps import draft_map
+from glyscreen.columns.opening import open_plan
 from glyscreen.columns.options import ReadOptions
-from glyscreen.columns.rows import Columns, open_plan
+from glyscreen.columns.other_rows import only_people
+from glyscreen.columns.rows import Columns, look_through
 from glyscreen.columns.spellings import key
 from glyscreen.decision.answers import fold
 from glyscreen.errors import GlyscreenError
@@ -118,9 +120,13 @@ def screen_file(
 
 
 def draft_for_file(path: FilePath, output: FilePath | None, screener: Screener, options: ReadOptions) -> None:
+    from glyscreen.columns.drafts import draft_map
+
     if output is not None and os.path.isfile(output):
         raise GlyscreenError(f"{output} exists, and may hold your work. Give the draft another name.")
-    with open_plan(path, screener.fields, options) as plan:
+    with open_plan(path, screener.fields, replace(options, asks=False), needs_consent=True) as plan:
+        if not plan.faults:
+            look_through(plan, (only_people(plan, block) for block in plan.table.blocks()))
         draft = draft_map(plan, {"preset": options.preset, "glucose_unit": options.glucose_unit})
     if output is None:
         standard_output().write(draft.encode())

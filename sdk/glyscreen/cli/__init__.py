@@ -4,6 +4,7 @@ import atexit
 import gc
 import importlib
 import os
+import signal
 import sys
 from collections.abc import Iterable
 from typing import NoReturn
@@ -61,6 +62,7 @@ def main() -> None:
     # collector is spared from searching freshly imported modules for cycles, during the run and at exit.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that a half-written file is removed
     asked = [name for name in sys.argv[1:2] if name in COMMANDS]
     try:
         build_app(asked or COMMANDS)(prog_name="glyscreen")

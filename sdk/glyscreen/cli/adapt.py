@@ -6,7 +6,7 @@ import typer
 
 from glyscreen.adapt.goal import DEFAULT_RETESTS, DEFAULT_SENSITIVITY, DEFAULT_WASTE, Goal
 from glyscreen.cli.options import ModelOption
-from glyscreen.cli.reading import GlucoseUnitOption, MapOption, PresetOption
+from glyscreen.cli.reading import GlucoseUnitOption, IgnoreRestOption, MapOption, PresetOption, read_options
 
 
 def command(
@@ -33,11 +33,11 @@ def command(
     preset: PresetOption = None,
     map_file: MapOption = None,
     glucose_unit: GlucoseUnitOption = None,
+    ignore_rest: IgnoreRestOption = False,
 ) -> None:
     """Fit the threshold and calibration to a local population."""
     from glyscreen.adapt.fit import adapt, set_audit_share
     from glyscreen.adapt.summary import summary
-    from glyscreen.columns.options import ReadOptions
     from glyscreen.files.atomic import refuse_overwriting
     from glyscreen.model import load_model
     from glyscreen.statistics.sampling import survey_sample
@@ -49,7 +49,9 @@ def command(
     if file is None and audit_share is not None and not goal.names_a_threshold:
         adaptation = set_audit_share(original, audit_share)
     else:
-        survey = read_people(file, ReadOptions(preset, map_file, glucose_unit), [weights] if weights else [])
+        survey = read_people(
+            file, read_options(preset, map_file, glucose_unit, ignore_rest), [weights] if weights else []
+        )
         print(*survey.notes, sep="\n", file=sys.stderr)
         sample = survey_sample(original, survey, weights)
         adaptation = adapt(original, survey.answers, sample, goal, file.name if file else "the register")

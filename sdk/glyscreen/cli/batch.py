@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from glyscreen.cli.options import ModelOption
-from glyscreen.cli.reading import GlucoseUnitOption, MapOption, PresetOption
+from glyscreen.cli.reading import GlucoseUnitOption, IgnoreRestOption, MapOption, PresetOption, read_options
 from glyscreen.errors import GlyscreenError
 
 
@@ -22,11 +22,17 @@ def _progress_bar() -> Iterator[Callable[[int, float | None], None]]:
     from rich.console import Console
     from rich.progress import Progress
 
-    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as progress:
-        task = progress.add_task("Reading", total=None)
-        yield lambda rows, share: progress.update(
-            task, description=f"{rows:,} rows", completed=share, total=None if share is None else 1
-        )
+    progress = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
+    task = progress.add_task("Reading", total=None)
+
+    def advance(rows: int, share: float | None) -> None:
+        progress.start()  # only now, since a question about the file may come first
+        progress.update(task, description=f"{rows:,} rows", completed=share, total=None if share is None else 1)
+
+    try:
+        yield advance
+    finally:
+        progress.stop()
 
 
 def command(
@@ -40,6 +46,7 @@ def command(
     preset: PresetOption = None,
     map_file: MapOption = None,
     glucose_unit: GlucoseUnitOption = None,
+    ignore_rest: IgnoreRestOption = False,
     model: ModelOption = None,
     draft: Annotated[
         bool, typer.Option("--draft-map", help="Screen nobody: print a map file to finish by hand.")
@@ -49,12 +56,11 @@ def command(
     if file == "-" and os.isatty(0):
         raise GlyscreenError("give the file to screen, such as: glyscreen batch survey.csv -o results.csv")
     from glyscreen.batch import draft_for_file, screen_file
-    from glyscreen.columns.options import ReadOptions
     from glyscreen.files.atomic import refuse_overwriting
     from glyscreen.screener import Screener
 
     refuse_overwriting(output, model)
-    screener, options = Screener(model), ReadOptions(preset, map_file, glucose_unit)
+    screener, options = Screener(model), read_options(preset, map_file, glucose_unit, ignore_rest)
     if draft:
         draft_for_file(file, output, screener, options)
     elif os.isatty(2) and (output or not os.isatty(1)):

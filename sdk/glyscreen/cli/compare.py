@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from glyscreen.cli.reading import GlucoseUnitOption, MapOption, PresetOption
+from glyscreen.cli.reading import GlucoseUnitOption, IgnoreRestOption, MapOption, PresetOption, read_options
 from glyscreen.files.atomic import refuse_overwriting
 
 
@@ -22,16 +22,16 @@ def command(
     preset: PresetOption = None,
     map_file: MapOption = None,
     glucose_unit: GlucoseUnitOption = None,
+    ignore_rest: IgnoreRestOption = False,
 ) -> None:
     """Rank methods on your data by repeated cross-validation."""
-    from glyscreen.columns.options import ReadOptions
     from glyscreen_training.comparison.catalogue import METHODS, QUICK, methods_named
     from glyscreen_training.comparison.ranking import rank
     from glyscreen_training.comparison.samples import read_sample
 
     refuse_overwriting(output, file, map_file)
     methods = methods_named([*(method or ()), *(METHODS if every else ())] or QUICK)
-    sample = read_sample(file, target, ReadOptions(preset, map_file, glucose_unit))
+    sample = read_sample(file, target, read_options(preset, map_file, glucose_unit, ignore_rest))
     for note in sample.notes:
         print(note, file=sys.stderr)
     ranking = rank(methods, sample, folds, repeats)

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from glyscreen.cli.options import ModelOption
-from glyscreen.cli.reading import GlucoseUnitOption, MapOption, PresetOption
+from glyscreen.cli.reading import GlucoseUnitOption, IgnoreRestOption, MapOption, PresetOption, read_options
 
 
 def command(
@@ -30,15 +30,18 @@ def command(
     preset: PresetOption = None,
     map_file: MapOption = None,
     glucose_unit: GlucoseUnitOption = None,
+    ignore_rest: IgnoreRestOption = False,
 ) -> None:
     """Measure a model against blood results, beside the paper risk scores, age and logistic regression."""
-    from glyscreen.columns.options import ReadOptions
     from glyscreen.model import load_model
     from glyscreen_training.evaluation import outputs
     from glyscreen_training.evaluation.run import evaluate_survey, read_for_evaluation
     from glyscreen_training.evaluation.summary import summary
 
-    loaded, options = load_model(model).require_screening("evaluate"), ReadOptions(preset, map_file, glucose_unit)
+    loaded, options = (
+        load_model(model).require_screening("evaluate"),
+        read_options(preset, map_file, glucose_unit, ignore_rest),
+    )
     planned = outputs.plan(files, output, card, others_read=[model, map_file])
     evaluations = []
     for file in files:

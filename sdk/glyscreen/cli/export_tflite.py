@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from glyscreen.cli.options import LanguagesOption, ModelOption
-from glyscreen.cli.reading import GlucoseUnitOption, MapOption, PresetOption
+from glyscreen.cli.reading import GlucoseUnitOption, IgnoreRestOption, MapOption, PresetOption, read_options
 from glyscreen.errors import GlyscreenError
 
 
@@ -22,6 +22,7 @@ def command(
     preset: PresetOption = None,
     map_file: MapOption = None,
     glucose_unit: GlucoseUnitOption = None,
+    ignore_rest: IgnoreRestOption = False,
 ) -> None:
     """The model file for stock LiteRT, with its description, Android strings and test vectors."""
     if full_int8 and data is None:
@@ -38,11 +39,10 @@ def command(
         folder = export_tflite(screening, load_languages(lang or ()), output)
         print(f"Wrote {output}. Start with {folder / 'interface.md'}.", file=sys.stderr)
         return
-    from glyscreen.columns.options import ReadOptions
     from glyscreen.statistics.survey import read_people
     from glyscreen_export.destination import output_file
     from glyscreen_export.full_int8 import export_full_int8
 
     file = output_file(output, "risk-int8.tflite", model=model)
-    survey = read_people(data, ReadOptions(preset, map_file, glucose_unit))
+    survey = read_people(data, read_options(preset, map_file, glucose_unit, ignore_rest))
     print(*survey.notes, export_full_int8(screening, survey.answers, file), sep="\n", file=sys.stderr)

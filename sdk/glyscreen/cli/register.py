@@ -11,7 +11,7 @@ import typer
 from glyscreen.cli import register_person
 from glyscreen.cli.entering import RegisterOption, note
 from glyscreen.cli.options import LanguageOption, ModelOption
-from glyscreen.cli.reading import GlucoseUnitOption, MapOption, PresetOption
+from glyscreen.cli.reading import GlucoseUnitOption, IgnoreRestOption, MapOption, PresetOption, read_options
 from glyscreen.errors import GlyscreenError, listed
 
 if TYPE_CHECKING:
@@ -64,6 +64,7 @@ def import_files(
     preset: PresetOption = None,
     map_file: MapOption = None,
     glucose_unit: GlucoseUnitOption = None,
+    ignore_rest: IgnoreRestOption = False,
     id_column: Annotated[str | None, typer.Option(help="The column with the file's own ids. Never names.")] = None,
     source: Annotated[
         str | None, typer.Option(metavar="NAME", help="The survey or camp, whose ids and codes are its own.")
@@ -72,7 +73,6 @@ def import_files(
     register: RegisterOption = None,
 ) -> None:
     """Add the records in survey files and exports. Importing one again changes nothing."""
-    from glyscreen.columns.options import ReadOptions
     from glyscreen.columns.reading import read_records
     from glyscreen.files.atomic import is_database
     from glyscreen.register.importing import Import
@@ -82,12 +82,16 @@ def import_files(
     for path in files:
         if is_database(path):
             raise GlyscreenError(f"{path} is a register. Use: glyscreen register merge {path}")
-        records, notes = read_records(path, ReadOptions(preset, map_file, glucose_unit), id_column=id_column)
+        records, notes, rejected = read_records(
+            path, read_options(preset, map_file, glucose_unit, ignore_rest), id_column=id_column
+        )
         with open_register(register, create=True) as own:
             taking = Import(records, own, screener, path.stem, source)
             added = own.take(taking.rows(), is_import=True)
             note(*notes, *taking.notes())
             _tally(path, added)
+            if held := taking.held(rejected):
+                note(f"Saved earlier, but now rejected: {listed(held)}. Take each back with register withdraw.")
             if refusing := taking.refusing():
                 note(f"Saved earlier, but now refusing: {listed(refusing)}. Erase them with: glyscreen register forget")
 
@@ -113,7 +117,7 @@ def _pages(register: Path | None, model: str | None, *outputs: str) -> "Iterator
 def _put(listing: "Sheet", output: Path | None, model: str | None, without: tuple[str, ...]) -> None:
     """A terminal gets columns that line up, and anything else gets CSV."""
     from glyscreen.files.atomic import refuse_overwriting
-    from glyscreen.files.private import write_private
+    from glyscreen.files.writing import write_table
     from glyscreen.register.listing import aligned
 
     refuse_overwriting(output, model)
@@ -121,7 +125,7 @@ def _put(listing: "Sheet", output: Path | None, model: str | None, without: tupl
     if output is None and os.isatty(1):
         sys.stdout.writelines(f"{line}\n" for line in aligned(listing.header, rows, without))
     else:
-        write_private(output, listing.header, rows)
+        write_table(output, listing.header, rows)
     note(f"{len(rows):,} {'person' if len(rows) == 1 else 'people'}.")
 
 
@@ -195,7 +199,7 @@ def export(
     register: RegisterOption = None,
 ) -> None:
     """Write every record. The format follows the file's suffix: .csv, .xlsx, .jsonl, .json (FHIR) or .sqlite."""
-    from glyscreen.files.private import private_file, write_private
+    from glyscreen.files.writing import private_file, write_table
     from glyscreen.register.listing import every_record
     from glyscreen.register.store import open_register
 
@@ -214,4 +218,4 @@ def export(
             with private_file(output) as file:
                 file.write(copy)
         else:
-            write_private(output, *every_record(own))
+            write_table(output, *every_record(own))

@@ -5,7 +5,7 @@ import typer
 
 from glyscreen.cli.entering import note
 from glyscreen.cli.options import LanguageOption, ModelOption
-from glyscreen.cli.reading import GlucoseUnitOption, MapOption, PresetOption
+from glyscreen.cli.reading import GlucoseUnitOption, IgnoreRestOption, MapOption, PresetOption, read_options
 
 
 def _column(purpose: str) -> typer.models.OptionInfo:
@@ -27,14 +27,15 @@ def command(
     preset: PresetOption = None,
     map_file: MapOption = None,
     glucose_unit: GlucoseUnitOption = None,
+    ignore_rest: IgnoreRestOption = False,
     lang: LanguageOption = "en",
     model: ModelOption = None,
 ) -> None:
     """Write a survey's report as one printable page, and its referral list as a separate file."""
-    from glyscreen.columns.options import ReadOptions
+    from glyscreen.columns.plan import TOLD
     from glyscreen.columns.reading import ROW
     from glyscreen.files.atomic import refuse_overwriting, write_file
-    from glyscreen.files.private import write_private
+    from glyscreen.files.writing import write_table
     from glyscreen.history.needs import REFERRALS
     from glyscreen.languages import load_language
     from glyscreen.register.listing import DueList
@@ -54,12 +55,14 @@ def command(
 
     further = [*([] if is_register(file) else [ROW]), *contact]
     notes: list[str] = []
-    pages = people_in(file, ReadOptions(preset, map_file, glucose_unit), notes, [*by, *design.names(), *further])
+    pages = people_in(
+        file, read_options(preset, map_file, glucose_unit, ignore_rest), notes, [*by, *design.names(), *further], [TOLD]
+    )
     for_clinic = DueList(say, further, REFERRALS)
-    cohort = Screened(pages, screener, for_clinic, [*by, *design.names()])
+    cohort = Screened(pages, screener, for_clinic, [*by, *design.names(), TOLD])
     note(*notes)
     # The list comes first: a fault in the survey's design columns must not hold up a referral.
-    write_private(referrals, *for_clinic.sheet())
+    write_table(referrals, *for_clinic.sheet())
     urgent = cohort.needs("clinic_today").sum()
     note(f"Wrote {referrals}: {len(for_clinic.rows):,} to see a clinic, {urgent:,} of them today. Keep it private.")
     if invalid := cohort.needs("correct").sum():

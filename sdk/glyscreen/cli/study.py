@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from glyscreen.cli.reading import GlucoseUnitOption, MapOption, PresetOption
+from glyscreen.cli.reading import GlucoseUnitOption, IgnoreRestOption, MapOption, PresetOption, read_options
 from glyscreen.files.atomic import refuse_overwriting
 
 if TYPE_CHECKING:
@@ -44,15 +44,15 @@ def kenya(
     preset: PresetOption = None,
     map_file: MapOption = None,
     glucose_unit: GlucoseUnitOption = None,
+    ignore_rest: IgnoreRestOption = False,
     output: Output = Path("study-kenya.html"),
 ) -> None:
     """A network of 21 weights for raised fasting glucose."""
-    from glyscreen.columns.options import ReadOptions
     from glyscreen_training.studies.kenya import run
     from glyscreen_training.studies.kenya_data import file_sample, nhanes_sample
 
     refuse_overwriting(output, data, map_file)
-    options = ReadOptions(preset, map_file, glucose_unit)
+    options = read_options(preset, map_file, glucose_unit, ignore_rest)
     _publish(run(file_sample(data, options, factor or []) if data else nhanes_sample()), output)
 
 

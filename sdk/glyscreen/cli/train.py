@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from glyscreen.cli.reading import GlucoseUnitOption, MapOption, PresetOption
+from glyscreen.cli.reading import GlucoseUnitOption, IgnoreRestOption, MapOption, PresetOption, read_options
 from glyscreen.errors import GlyscreenError
 
 SOURCES = Path("../shared/data")
@@ -41,6 +41,7 @@ def command(
     preset: PresetOption = None,
     map_file: MapOption = None,
     glucose_unit: GlucoseUnitOption = None,
+    ignore_rest: IgnoreRestOption = False,
     sources: Annotated[
         Path | None, typer.Option(metavar="FOLDER", help=f"The bundled models' data. [default: {SOURCES}]")
     ] = None,
@@ -58,6 +59,7 @@ def command(
         "--preset": preset,
         "--map": map_file,
         "--glucose-unit": glucose_unit,
+        "--ignore-rest": ignore_rest or None,
     }
     if data is None:
         _refuse_given({"--network": network, "--target": target, **for_surveys}, "needs --data FILE")
@@ -83,14 +85,15 @@ def command(
         return
 
     from glyscreen.adapt.goal import DEFAULT_SENSITIVITY, Goal
-    from glyscreen.columns.options import ReadOptions
     from glyscreen_training.screening.own_people import read_own_cohort
 
     goal = Goal(sensitivity).sensitivity or DEFAULT_SENSITIVITY
     start = load_model(base or network).require_screening("--from")
     if network and start.card.get("architecture") != network:
         raise GlyscreenError(f"{start.name} is not a {network} network, and fine-tuning keeps its own. Drop --network.")
-    cohort, findings = read_own_cohort(data, ReadOptions(preset, map_file, glucose_unit), weights, start, _say)
+    cohort, findings = read_own_cohort(
+        data, read_options(preset, map_file, glucose_unit, ignore_rest), weights, start, _say
+    )
     from glyscreen_training.screening.own_model import FOLDS, summary, train_own_model
 
     _say(f"Cross-validating in {FOLDS} folds, then training on everyone.")

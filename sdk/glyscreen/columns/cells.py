@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 
 from glyscreen.columns.labels import choice_labelled
 from glyscreen.columns.spellings import key, keys, unit_named
-from glyscreen.columns.vocabulary import CONSENT_GIVEN
+from glyscreen.columns.vocabulary import CONSENT_GIVEN, CONSENT_REFUSED
 from glyscreen.decision.answers import encode, fold, is_absent, parse_number
 from glyscreen.decision.coding import UNREADABLE, YES_NO, Field
 from glyscreen.decision.fields import FIELD
@@ -23,6 +23,7 @@ UNIT_IN_CELL = "cell"
 
 _WITH_UNIT = re.compile(r"([\d.,٫]+) ?([^\d.,٫].{0,14})")
 _FEET_AND_INCHES = re.compile(r"""(\d) ?(?:'|′|ft|feet) ?(?:(\d\d?(?:\.\d+)?) ?(?:"|''|′′|”|in|inches)?)?""")
+_TICKS = {"checked": "yes", "unchecked": "no"}  # REDCap's
 _LABEL_WORDS = 8  # in the longest label of an outcome, in any language
 _RECORD_YES_NO = ("consent", "audit_selected", "seen_test_due", "sent_to_clinic", "typed_later")
 
@@ -98,7 +99,7 @@ def _word(field: Field) -> Read:
 
 
 def _labelled(field: Field, cell: str) -> str:
-    choice = choice_labelled(cell)
+    choice = _TICKS.get(fold(cell)) or choice_labelled(cell)
     return choice if choice and encode(field, choice) != UNREADABLE else cell
 
 
@@ -129,8 +130,8 @@ def record_reader(name: str) -> Read:
             return _chosen(cell, KINDS) or cell
         if cell and name == "clinic_outcome":
             return _outcomes(cell) or cell
-        if name == "consent" and key(cell) in keys(CONSENT_GIVEN):
-            return "yes"
+        if name == "consent" and key(cell) in keys(CONSENT_GIVEN) | keys(CONSENT_REFUSED):
+            return "yes" if key(cell) in keys(CONSENT_GIVEN) else "no"
         if cell and name in _RECORD_YES_NO:
             return {True: "yes", False: "no", None: cell}[is_yes(_word(YES_NO)(cell))]
         return "" if cell == "---" else cell  # CommCare's mark for a question that was not asked

@@ -1,21 +1,23 @@
 """Recognise columns by their headers, and refuse wherever a guess could harm."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from glyscreen.columns import vocabulary
 from glyscreen.columns.cells import FACTORS, UNIT_IN_CELL, is_yes, pressure_part, split_unit, usable_value
 from glyscreen.columns.labels import is_split_outcome, is_working_column, name_labelled
 from glyscreen.columns.options import GLUCOSE_UNITS
-from glyscreen.columns.plan import Conditions, Plan, Recipe, combined, one_answer, routed
-from glyscreen.columns.spellings import Meaning, endings, key, keys, meaning_of, own_meaning, unit_named
+from glyscreen.columns.plan import BORN, Conditions, Plan, Recipe, combined, one_answer, routed
+from glyscreen.columns.spellings import Meaning, endings, group_of, key, keys, meaning_of, own_meaning, unit_named
 from glyscreen.decision.answers import fold, is_absent, parse_number
 from glyscreen.decision.fields import BLOOD, FIELD, GLUCOSE_TESTS
 from glyscreen.history.records import RECORD_COLUMNS
 
 _MEASURE_FIELD = {own_meaning(name).quantity: name for name in FACTORS}
 _OTHER_UNITS = {"age": "years", "bmi": "kgm2", "sbp": "mmhg", "dbp": "mmhg", "pressure": "mmhg", "pulse": "bpm"}
+# Each can make an action milder, and under a heading it may be about a relative or the past.
+_LOWERING = ("diagnosed_diabetes", "in_diabetes_care", "pregnant", "fasted", "clinic_outcome")
 _GLUCOSE_FIELD_UNIT = {"mmol": "mmol", "mgdl": "mgdl", "gl": "mgdl"}
 
 
@@ -26,9 +28,15 @@ def header_meaning(header: str) -> Meaning | None:
     return own_meaning(labelled) if labelled else meaning
 
 
-def _state_named(cell: str) -> str | None:
+def known_names(row: Sequence[str]) -> int:
+    meanings = {meaning_of(cell) for cell in row if any(map(str.isalpha, cell[:60]))}
+    count = sum(meaning.quantity not in RECORD_COLUMNS for meaning in meanings if meaning)
+    return count if count > 1 else 0  # one may be an answer, such as "smoker"
+
+
+def _state_named(is_question: bool, cell: str) -> str | None:
     """A reading counts as fasting only if the person is known to have fasted."""
-    if is_absent(cell) or is_yes(cell) is not None:
+    if is_absent(cell) or (is_question and is_yes(cell) is not None and fold(cell) != "f"):  # F: false, or fasting?
         return "fasting_glucose" if is_yes(cell) else "random_glucose"
     return next((test for test, listed in vocabulary.GLUCOSE_STATES.items() if key(cell) in keys(listed)), None)
 
@@ -46,9 +54,19 @@ class _Recogniser:
         self.plan = plan
         self.glucose_unit = glucose_unit
         self.found: dict[str, dict[int, Meaning]] = defaultdict(dict)
-        for position in plan.free_columns():
-            if meaning := header_meaning(plan.table.header[position]):
+        meanings = {position: header_meaning(plan.table.header[position]) for position in plan.free_columns()}
+        is_our_form = own_meaning("seen_model") in meanings.values()
+        for position, meaning in meanings.items():
+            group = group_of(plan.table.header[position]) or plan.table.above[position]
+            if meaning and (is_our_form or not (group and meaning.quantity in _LOWERING)):
                 self.found[meaning.quantity][position] = meaning
+            elif meaning and plan.sample(position):
+                field = meaning.quantity if meaning.quantity != "fasted" else ""
+                plan.ask(
+                    f"{plan.title(position)} stands under {group.strip()!r}, so it may not be the person's own.",
+                    position,
+                    field,
+                )
 
     def _named_exactly(self, name: str, positions: list[int]) -> list[int]:
         return [n for n in positions if key(name) in map(key, endings(self.plan.table.header[n]))]
@@ -62,8 +80,7 @@ class _Recogniser:
             self.plan.add(name, parts[(self._named_exactly(name, list(parts)) or list(parts))[0]])
 
     def refuse(self, position: int, fault: str) -> None:
-        self.plan.faults.append(f"{self.plan.title(position)} {fault}")
-        self.plan.set_aside.add(position)
+        self.plan.ask(f"{self.plan.title(position)} {fault}", position)
 
     def in_own_unit(self, quantity: str) -> dict[int, Meaning]:
         units = ("", _OTHER_UNITS.get(quantity))
@@ -91,6 +108,7 @@ class _Recogniser:
             faults = self.plan.faults.copy()
             parts = [*stated.values(), self.plan.age_from_birth(births[0])]
             self.plan.faults = faults
+            self.plan.recipes.pop(BORN, None)
             self.plan.add("age", combined(lambda age, born: born if is_absent(age) else age, parts, "the first given"))
         else:
             self.add("age", stated or {position: self.plan.age_from_birth(position) for position in births})
@@ -133,7 +151,7 @@ class _Recogniser:
                     unit = "cm"  # a height in any other unit falls outside the valid range
                 else:
                     names = " or ".join(f"{quantity}_{known}" for known in FACTORS[name] if known != "mm")
-                    self.refuse(position, f"does not give a clear unit. Rename it {names}, or use a --map file.")
+                    self.refuse(position, f"does not give a clear unit. Rename it {names}.")
                     continue
             recipe = self.plan.column(name, position, unit)
             how = "unit from each cell" if unit == UNIT_IN_CELL else f"in {unit}"
@@ -152,8 +170,9 @@ class _Recogniser:
         for name, recipes in parts.items():
             self.add(name, recipes)
 
-    def _only(self, quantity: str) -> int | None:
-        return next(iter(self.found[quantity])) if len(self.found[quantity]) == 1 else None
+    def _only(self, *quantities: str) -> int | None:
+        positions = [position for quantity in quantities for position in self.found[quantity]]
+        return positions[0] if len(positions) == 1 else None
 
     def _unit_conditions(self, position: int, meaning: Meaning) -> dict[str, Conditions]:
         if meaning.unit:
@@ -169,10 +188,11 @@ class _Recogniser:
     def _state_conditions(self, meaning: Meaning) -> dict[str, Conditions]:
         if meaning.quantity in GLUCOSE_TESTS:
             return {meaning.quantity: {}}
-        column = self._only("glucose_state")
-        if column is None or not all(map(_state_named, self.plan.sample(column)[:20])):
+        column = self._only("fasted", "glucose_state")
+        named = partial(_state_named, column in self.found["fasted"])
+        if column is None or not all(map(named, self.plan.sample(column)[:20])):
             return {}
-        return {test: {column: partial(_says, _state_named, test)} for test in GLUCOSE_TESTS}
+        return {test: {column: partial(_says, named, test)} for test in GLUCOSE_TESTS}
 
     def glucose(self) -> None:
         parts: dict[str, dict[int, Recipe]] = defaultdict(dict)
@@ -182,8 +202,8 @@ class _Recogniser:
             if not states:
                 self.refuse(
                     position,
-                    "does not say whether the person had fasted. Rename it fasting_glucose_mmol, random_glucose_mmol "
-                    "or the same with _mgdl, or add a yes / no column named fasted, or ignore it in a --map file.",
+                    "does not say whether the person had fasted, and no other column clearly does. Where it differs by "
+                    "row, a map's `when` can say.",
                 )
             elif not units:
                 self.refuse(position, "does not give its unit. Add --glucose-unit mmol or --glucose-unit mgdl.")
@@ -211,7 +231,9 @@ def add_by_headers(plan: Plan, glucose_unit: str | None) -> None:
         recogniser.add(name, recogniser.plain(name))
     split = [position for position in plan.free_columns() if is_split_outcome(plan.table.header[position])]
     if split and plan.wants("clinic_outcome"):
-        recogniser.refuse(split[0], "is one choice of clinic_outcome. Export again with all choices in one column.")
+        plan.ask(
+            f"{plan.title(split[0])} is one choice of clinic_outcome. Export again with all choices in one column."
+        )
     recogniser.age()
     recogniser.sex()
     for name in ("sbp", "dbp", "pulse"):
@@ -221,6 +243,6 @@ def add_by_headers(plan: Plan, glucose_unit: str | None) -> None:
     if not plan.fields.keys().isdisjoint(BLOOD):
         recogniser.hba1c()
         recogniser.glucose()
-    if "seen_model" in plan.recipes:
+    if plan.is_our_own:
         plan.working = {position for position in plan.free_columns() if is_working_column(plan.table.header[position])}
         plan.set_aside |= plan.working

@@ -1,14 +1,14 @@
 """Map files: a few lines of TOML that say what a file's headers and codes do not."""
 
-import json
 import os
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 from typing import Any, NoReturn
 
-from glyscreen.columns.cells import FACTORS, code_of, pressure_part
+from glyscreen.columns.cells import FACTORS, code_of, pressure_part, reader
 from glyscreen.columns.dates import ORDERS
 from glyscreen.columns.plan import Conditions, Plan, Recipe, one_answer, routed
 from glyscreen.columns.spellings import meaning_of, own_meaning, unit_named
@@ -20,16 +20,19 @@ from glyscreen.history.records import RECORD_COLUMNS
 
 MAP_BYTES = 1_000_000
 BIRTH_DATE = "date_of_birth"
-_SETTINGS = ("preset", "glucose_unit", "sheet", "dates")
-_ENTRY_KEYS = ("column", "unit", "values", "missing", "when")
+_SETTINGS = ("preset", "glucose_unit", "sheet", "dates", "encoding")
+_ENTRY_KEYS = ("column", "unit", "values", "missing", "when", "value")
+SAVED_SUFFIX = ".map.toml"
 
 
 @dataclass(frozen=True)
 class MapEntry:
-    columns: list[str]
+    columns: list[str | int]
     unit: str
     values: dict[str, str]
     when: dict[str, list[str]]
+    value: str
+    """Everyone's, in place of a column."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,8 @@ class Map:
     name: str = ""
     settings: dict[str, str] = field(default_factory=dict)
     missing: list[str] = field(default_factory=list)
-    ignore: list[str] = field(default_factory=list)
+    ignore: list[str | int] = field(default_factory=list)
+    document: dict[str, Any] = field(default_factory=dict)
     entries: dict[str, MapEntry] = field(default_factory=dict)
 
 
@@ -53,6 +57,13 @@ def _texts(value: object, where: str) -> list[str]:
     return [_text(item, where) for item in (value if isinstance(value, list) else [value])]
 
 
+def _columns(value: object, where: str) -> list[str | int]:
+    """Names, or numbers from 1."""
+    return [
+        item if type(item) is int else _text(item, where) for item in (value if isinstance(value, list) else [value])
+    ]
+
+
 def _table(value: object, where: str, allowed: Collection[str] | None = None) -> dict[str, Any]:
     if not isinstance(value, dict):
         raise GlyscreenError(f"{where} must be a table, such as {{ name = value }}.")
@@ -66,13 +77,18 @@ def _table(value: object, where: str, allowed: Collection[str] | None = None) ->
 
 def _entry(value: object, where: str) -> MapEntry:
     table = _table(value if isinstance(value, dict) else {"column": value}, where, _ENTRY_KEYS)
-    columns = _texts(table.get("column", []), f"{where}.column")
-    if not columns:
-        raise GlyscreenError(f'{where} needs a column, such as {{ column = "q1" }}.')
+    columns, same = (
+        _columns(table.get("column", []), f"{where}.column"),
+        _text(table.get("value", ""), f"{where}.value"),
+    )
+    if bool(columns) == bool(same):
+        raise GlyscreenError(f'{where} needs a column or one value, such as {{ column = "q1" }} or {{ value = "no" }}.')
     values = {code: _text(answer, f"{where}.values") for code, answer in _table(table.get("values", {}), where).items()}
     when = {name: _texts(cells, f"{where}.when") for name, cells in _table(table.get("when", {}), where).items()}
     missing = dict.fromkeys(_texts(table.get("missing", []), f"{where}.missing"), "")
-    return MapEntry(columns, _text(table.get("unit", ""), f"{where}.unit"), missing | values, when)
+    if "?" in (same, *values.values()):
+        raise GlyscreenError(f'{where} still has a "?". Replace it with the answer, or with "unknown".')
+    return MapEntry(columns, _text(table.get("unit", ""), f"{where}.unit"), missing | values, when, same)
 
 
 def load_map(path: str | os.PathLike[str]) -> Map:
@@ -87,14 +103,30 @@ def load_map(path: str | os.PathLike[str]) -> Map:
         document = tomllib.loads(content.decode("utf-8-sig"))
     except (ValueError, RecursionError) as error:
         raise GlyscreenError(f"{name} is not a TOML file in UTF-8: {error}.") from None
-    top = _table(document, name, (*_SETTINGS, "missing", "ignore", "columns"))
+    return map_of(document, name)
+
+
+def saved_map(path: Path, header: list[str]) -> Map | None:
+    """The answers given for a file in the same folder that had these headers. Its own, then the newest, come first."""
+    places = path.parent.glob(f"*{SAVED_SUFFIX}")
+    ranked = sorted(
+        places, key=lambda place: (place.name == path.stem + SAVED_SUFFIX, place.stat().st_mtime), reverse=True
+    )
+    return next((saved for saved in map(load_map, ranked) if saved.document.get("headers") == header), None)
+
+
+def map_of(document: dict[str, Any], name: str) -> Map:
+    top = _table(document, name, (*_SETTINGS, "missing", "ignore", "columns", "headers"))
     settings = {setting: _text(top[setting], f"{name}: {setting}") for setting in _SETTINGS if setting in top}
     if settings.get("dates", ORDERS[0]) not in ORDERS:
         raise GlyscreenError(f'{name}: dates must be "day-first" or "month-first".')
-    missing, ignore = (_texts(top.get(listed, []), f"{name}: {listed}") for listed in ("missing", "ignore"))
+    missing, ignore = (
+        _texts(top.get("missing", []), f"{name}: missing"),
+        _columns(top.get("ignore", []), f"{name}: ignore"),
+    )
     columns = _table(top.get("columns", {}), f"{name}: columns")
     entries = {target.strip().lower(): _entry(value, f"{name}: {target}") for target, value in columns.items()}
-    return Map(name, settings, missing, ignore, entries)
+    return Map(name, settings, missing, ignore, top, entries)
 
 
 class _Applier:
@@ -104,8 +136,9 @@ class _Applier:
     def fail(self, fault: str) -> NoReturn:
         raise GlyscreenError(f"{self.map.name}: {fault}")
 
-    def position(self, column: str) -> int:
-        position = self.plan.find(column)
+    def position(self, column: str | int) -> int:
+        is_number = isinstance(column, int) and 0 < column <= len(self.plan.table.header)
+        position = int(column) - 1 if is_number else self.plan.find(str(column))
         if position is None:
             self.fail(f"{self.plan.table.name} has no column {column!r}. Correct the name, or remove that line.")
         return position
@@ -123,9 +156,12 @@ class _Applier:
 
     def recipe(self, name: str, entry: MapEntry) -> Recipe:
         target = self.plan.fields.get(name)
-        for answer in entry.values.values():
+        for answer in (*entry.values.values(), entry.value):
             if target and encode(target, answer) == UNREADABLE:
                 self.fail(f"{answer!r} is not a value of {name}.")
+        if entry.value:
+            return Recipe((), constant=(reader(target or name) or str)(entry.value))
+        self.plan.unit_given |= {name} if entry.unit else set()
         parts = []
         for position in map(self.position, entry.columns):
             paired = name in ("sbp", "dbp") and any(cell.count("/") == 1 for cell in self.plan.sample(position))
@@ -144,50 +180,24 @@ def _is_among(codes: set[str], cell: str) -> bool:
 def add_map(plan: Plan, user_map: Map) -> None:
     applier = _Applier(plan, user_map)
     plan.date_order = user_map.settings.get("dates")
-    plan.set_aside.update(position for column in user_map.ignore for position in plan.find_all(column))
+    plan.map_name = user_map.name
+    for column in user_map.ignore:
+        plan.set_aside.update([column - 1] if isinstance(column, int) else plan.find_all(column))
     shared: dict[tuple[int, ...], list[tuple[str, Recipe, Conditions]]] = defaultdict(list)
     for name, entry in user_map.entries.items():
         if name == BIRTH_DATE:
-            plan.birth_date = applier.position(entry.columns[0])
+            plan.birth_date = applier.position(next(iter(entry.columns), ""))
+            plan.set_aside.add(plan.birth_date)
             continue
         if not plan.wants(name):
             applier.fail(
                 f"there is no field {name!r}. There are: {', '.join((*plan.fields, BIRTH_DATE, *RECORD_COLUMNS))}."
             )
         recipe = applier.recipe(name, entry)
-        shared[recipe.columns].append((name, recipe, applier.conditions(entry)))
+        if recipe.columns:
+            shared[recipe.columns].append((name, recipe, applier.conditions(entry)))
+        else:
+            plan.add(name, recipe)
     for routes in shared.values():
         for name, recipe in routed(routes).items():
             plan.add(name, recipe)
-
-
-def _quoted(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
-
-
-def draft_map(plan: Plan, settings: Mapping[str, str | None]) -> str:
-    """A map for the user to finish. What was recognised needs no line, so it is shown in comments."""
-    header = plan.table.header
-    lines = [f"# A map for {_quoted(plan.table.name)}. Remove the # from each line that you fill in."]
-    lines += [f"# TO SETTLE: {' '.join(fault.split())}" for fault in plan.faults]
-    lines += ["", *(f"{name} = {_quoted(value)}" for name, value in settings.items() if value)]
-    lines += ['# missing = [999, "refused"]', '# ignore = ["a column to leave out"]', "", "[columns]"]
-    for name, target in plan.fields.items():
-        recipe = plan.recipes.get(name)
-        if recipe and name not in plan.uncoded:
-            found = ", ".join(_quoted(header[position]) for position in recipe.columns)
-            lines.append(f"# {name} is read from {found}")
-        elif recipe:
-            codes = ", ".join(f'{_quoted(code)} = "?"' for code in sorted(set(plan.sample(recipe)))[:10])
-            lines.append(f"# {name} = {{ column = {_quoted(header[recipe.columns[0]])}, values = {{ {codes} }} }}")
-        else:
-            lines.append(
-                f'# {name} = ""  # {target.unit or " / ".join(target.choices) or target.kind.replace("_", " / ")}'
-            )
-    used = {position for recipe in plan.recipes.values() for position in recipe.columns}
-    lines += [
-        "",
-        "# Columns that are not used:",
-        *(f"#   {_quoted(name)}" for n, name in enumerate(header) if n not in used),
-    ]
-    return "\n".join(lines) + "\n"

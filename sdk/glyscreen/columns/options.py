@@ -1,11 +1,11 @@
 """What a user can say about a file beyond its own headers."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from glyscreen.errors import GlyscreenError
 
-PRESETS = ("odk", "kobo", "commcare", "steps")
+PRESETS = ("odk", "kobo", "commcare", "redcap", "steps")
 GLUCOSE_UNITS = ("mmol", "mgdl")
 
 
@@ -15,6 +15,9 @@ class ReadOptions:
     map_file: str | os.PathLike[str] | None = None
     glucose_unit: str | None = None
     """The unit of the glucose columns whose headers give none."""
+    ignore_rest: bool = False
+    asks: bool = field(default=False, compare=False)
+    """Whether someone at a terminal can answer what is open."""
 
     def __post_init__(self) -> None:
         if self.preset is not None:

@@ -2,7 +2,11 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 from functools import lru_cache, partial
+from typing import NamedTuple
+
+import numpy as np
 
 from glyscreen.columns import dates
 from glyscreen.columns.cells import CACHED_TEXTS, Read, mean_reading, reader, recoder, unusable
@@ -14,9 +18,12 @@ from glyscreen.decision.fields import BLOOD, FIELD
 from glyscreen.errors import GlyscreenError
 from glyscreen.files.block import Block, Column
 from glyscreen.files.table import Table
+from glyscreen.history.clock import FIRST_DAY
 from glyscreen.history.records import RECORD_COLUMNS
 
 BORN = "date of birth"  # read only where it gives the age as of today, to know the row by when that has grown
+LEFT_OUT = "left out"  # why a server or a survey says that a row is not to be counted, if it does
+TOLD = "told by STEPS"  # the answer that WHO counts as a diagnosis
 
 Conditions = Mapping[int, Callable[[str], bool]]
 """For each of some columns, what its cell must satisfy."""
@@ -33,12 +40,18 @@ class Recipe:
     read: Read | None = None
     how: str = ""
     parts: tuple["Recipe", ...] = ()
+    constant: str = ""
+    """Every row's text, where there are no columns."""
 
     def of_row(self, row: Sequence[str]) -> str:
+        if not self.columns:
+            return self.constant
         cells = [part.of_row(row) for part in self.parts] or [row[self.columns[0]]]
         return self.read(*cells) if self.read else cells[0]
 
     def of_block(self, block: Block) -> Column:
+        if not self.columns:
+            return Column([self.constant], np.zeros(len(block), np.intp))
         columns = [part.of_block(block) for part in self.parts] or [block.column(self.columns[0])]
         return Column.computed(self.read, columns) if self.read else columns[0]
 
@@ -79,6 +92,15 @@ def routed(routes: Sequence[tuple[str, Recipe, Conditions]]) -> dict[str, Recipe
     }
 
 
+class Fault(NamedTuple):
+    """What stops the reading. With a column or a field it is a question, which a line of a map can answer."""
+
+    text: str
+    column: int | None = None
+    field: str = ""
+    codes: Sequence[str] = ()
+
+
 class Plan:
     def __init__(self, table: Table, fields: Iterable[Field], missing: Iterable[str] = ()) -> None:
         self.table = table
@@ -87,19 +109,27 @@ class Plan:
         self.recipes: dict[str, Recipe] = {}
         self.set_aside: set[int] = set()
         """Columns that the user or a preset has said to ignore."""
-        self.faults: list[str] = []
-        """Each is a cause and its cure. Any one stops the reading."""
+        self.faults: list[Fault] = []
         self.warnings: list[str] = []
-        self.watched: dict[int, tuple[Callable[[Iterable[str]], bool], str]] = {}
-        """Unused columns that may yet turn out to hold answers: how their cells would show it, and the fault."""
+        self.watched: set[int] = set()
+        """Unused columns that may yet turn out to hold answers."""
         self.working: set[int] = set()
         """Our own form's notes and intermediate steps, too many to list."""
-        self.contested: set[str] = set()
-        self.uncoded: set[str] = set()
-        """Fields whose column holds codes that nothing explains."""
+        self.unit_given: set[str] = set()
+        """Fields whose unit a map states, and is believed."""
+        self.map_name = ""
+        self.needs_consent = False
         self.birth_date: int | None = None
         self.date_order: str | None = None
         self._missing = dict.fromkeys(missing, "")
+
+    @property
+    def is_our_own(self) -> bool:
+        return "seen_model" in self.recipes
+
+    def ask(self, text: str, column: int | None = None, field: str = "", codes: Sequence[str] = ()) -> None:
+        self.faults.append(Fault(text, column, field, codes))
+        self.set_aside |= set() if column is None else {column}
 
     def wants(self, name: str) -> bool:
         return name not in self.recipes and (name in self.fields or name in RECORD_COLUMNS)
@@ -112,16 +142,18 @@ class Plan:
             self.recipes[name] = replace(recipe, read=read)
 
     def refuse_rivals(self, name: str, *positions: int) -> None:
-        self.faults.append(f"{self.title(*positions)} could each be {name}. Rename one, or choose in a --map file.")
-        self.set_aside.update(positions)
-        self.contested.add(name)
+        for position in positions:
+            self.ask(
+                f"{self.title(position)} is one of {len(positions)} columns that could each be {name}.", position, name
+            )
 
     def free_columns(self) -> list[int]:
         taken = self.set_aside.union(*(recipe.columns for recipe in self.recipes.values()))
         return [position for position in range(len(self.table.header)) if position not in taken]
 
     def title(self, *positions: int) -> str:
-        return " and ".join(repr(" ".join(self.table.header[position].split())[:100]) for position in positions)
+        names = {position: " ".join(self.table.header[position].split())[:100] for position in positions}
+        return " and ".join(repr(name) if name else f"column {n + 1} (no name)" for n, name in names.items())
 
     def find_all(self, name: str) -> list[int]:
         """The columns of this name: exactly, or else but for case and punctuation, or else but for group prefixes."""
@@ -167,22 +199,25 @@ class Plan:
 
     def visit_date_orders(self, times: Iterable[str]) -> set[str]:
         """Day first or month first, as the user or the header has said, or else as these cells show."""
-        stated = self._stated_order(self.recipes["recorded_at"].columns[0]) if "recorded_at" in self.recipes else None
+        columns = self.recipes["recorded_at"].columns if "recorded_at" in self.recipes else ()
+        stated = self._stated_order(columns[0]) if columns else self.date_order
         return {stated} if stated else dates.orders_shown(times)
 
     def age_from_birth(self, position: int) -> Recipe:
         seen = self.recipes.get("recorded_at")
+        seen = seen if seen and seen.columns else None
         columns = (position, *(seen.columns[:1] if seen else ()))
         order = self._stated_order(position) or dates.order_shown(cell for n in columns for cell in self.sample(n))
         for row in self.table.preview if order is None else []:
             cells = [row[n] for n in columns]
             ages = [dates.possible_ages(either, *cells) for either in dates.ORDERS]
             if all(ages) and ages[0] != ages[1]:
-                self.faults.append(
-                    f"{cells[0]!r} in {self.title(position)} could have its day or its month first. In a --map "
-                    'file, write dates = "day-first" or dates = "month-first".'
+                self.ask(
+                    f"{cells[0]!r} in {self.title(position)} could have its day or its month first.", field="dates"
                 )
                 break
+        if date.today() < FIRST_DAY:
+            self.ask(f"this device's clock says {date.today()}, so {self.title(position)} gives no age. Set the clock.")
         if not seen:
             self.recipes[BORN] = Recipe((position,), partial(dates.birth_day, order))
         read = partial(dates.age_from_birth, order)

@@ -3,12 +3,14 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from glyscreen.columns import dates
+from glyscreen.columns.opening import open_plan
 from glyscreen.columns.options import ReadOptions
-from glyscreen.columns.rows import Columns, open_plan
+from glyscreen.columns.rows import Columns
 from glyscreen.columns.spellings import key
 from glyscreen.decision.fields import FIELDS
 from glyscreen.errors import GlyscreenError, listed
@@ -23,6 +25,12 @@ from glyscreen.history.table import Records
 ID_COLUMNS = ("source_id", "id", "pid", "participant_id", "patient_id", "instanceID", "formid")
 ROW = "row"
 SERIAL = "own serial"  # a `record_id` that is only a number in its own file
+
+
+class FileRecords(NamedTuple):
+    records: Records
+    notes: list[str]
+    rejected_ids: list[str]
 
 
 def _restored(cell: str) -> str:
@@ -79,10 +87,10 @@ def require(names: Iterable[str], present: Iterable[str], where: object) -> None
 
 def read_records(
     path: str | os.PathLike[str], options: ReadOptions, keep: Sequence[str] = (), id_column: str | None = None
-) -> tuple[Records, list[str]]:
-    """Every row, and notes on the reading. `keep` names further columns to read if there, or ROW for its number."""
+) -> FileRecords:
+    """`keep` names further columns to read if there, or ROW for its number."""
     ids = [id_column] if id_column else ID_COLUMNS
-    with open_plan(path, FIELDS, options, [*keep, *ids, SOURCE[0], "seen_settings"]) as plan:
+    with open_plan(path, FIELDS, options, [*keep, *ids, SOURCE[0], "seen_settings"], needs_consent=True) as plan:
         columns, count = Columns(plan), 0
         parts = defaultdict(list)
         for block in columns.blocks():
@@ -100,4 +108,5 @@ def read_records(
         cells[ROW] = Column(list(map(str, range(1, count + 1))), np.arange(count))
     notes = columns.notes + columns.closing_notes
     times = cells["recorded_at"].texts if "recorded_at" in cells else []
-    return as_records(count, cells, columns.visit_date_orders(times), notes), notes
+    records = as_records(count, cells, columns.visit_date_orders(times), notes)
+    return FileRecords(records, notes, [row["record_id"] for row in columns.left_out if row.get("record_id")])

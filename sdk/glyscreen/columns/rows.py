@@ -1,197 +1,119 @@
-"""Open a survey's file, settle what its columns mean, and read its rows as answers, a block at a time."""
+"""Read the rows of a file whose columns are settled, a block at a time."""
 
-import os
-import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from itertools import accumulate
+from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 from numpy.typing import NDArray
 
-from glyscreen.columns.cells import encoder, unusable, usable_value
-from glyscreen.columns.checks import check
-from glyscreen.columns.headers import add_by_headers
-from glyscreen.columns.maps import Map, add_map, load_map
-from glyscreen.columns.options import ReadOptions
-from glyscreen.columns.plan import BORN, Plan, Recipe
-from glyscreen.columns.presets import add_preset
-from glyscreen.columns.spellings import key, keys, meaning_of, unit_named
-from glyscreen.columns.steps import looks_like_steps
-from glyscreen.columns.tool_ids import add_tool_ids
-from glyscreen.decision.answers import is_absent, parse_number
-from glyscreen.decision.coding import Field
-from glyscreen.decision.fields import BLOOD, FIELD, SAFETY
+from glyscreen.columns.cells import encoder, unusable
+from glyscreen.columns.checks import ask_about_codes, ask_about_column
+from glyscreen.columns.other_rows import only_people, without
+from glyscreen.columns.plan import BORN, LEFT_OUT, TOLD, Plan
+from glyscreen.columns.unused import may_hold_answers
+from glyscreen.decision.answers import is_absent
+from glyscreen.decision.fields import FIELD
 from glyscreen.errors import GlyscreenError, listed
-from glyscreen.files.block import DAMAGED, Block, Column, RowBlock
-from glyscreen.files.reading import open_table
-from glyscreen.files.table import Hints
-from glyscreen.history.records import RECORD_COLUMNS
+from glyscreen.files.block import DAMAGED, Block, Column
 
 MISALIGNED = "the row's cells do not line up with the header"
 # With no usable sex there is no risk and no `routine`, yet a dangerous reading still counts. Nor can such a row close
 # a referral or take another's place.
 _WHEN_MISALIGNED = {"sex": unusable("?", MISALIGNED), "clinic_outcome": "", "replaces": "", "record_id": ""}
-_CRITICAL = (*BLOOD, *SAFETY, "sbp", "dbp")
 _MANY_NAMES = 40  # as in our own exports, where a whole list would bury the notes that matter
-_TOTALS = "total, totals, grand total, subtotal, sum, average, mean, totaux, jumla, कुल"
-_SEPARATOR = re.compile(r"[,;\t|](?! )")
-_LETTER = re.compile(r"[^\W\d]")
 
 
-def _is_total(label: str) -> bool:
-    return label[:1].isalpha() and key(label) in keys(_TOTALS)
+def look_through(plan: Plan, people: Iterable[Block]) -> None:
+    """Add to the plan's faults what only these rows show: answers in an unused column, or a consent that is unclear."""
+    consent = plan.recipes.get("consent") if plan.needs_consent else None
+    consents: set[str] = set()
+    for block in filter(len, people) if plan.watched or consent else ():
+        for position in sorted(plan.watched):
+            if may_hold_answers(plan.table.header[position], texts := block.column(position).texts):
+                ask_about_column(plan, position, texts)
+                plan.watched.remove(position)
+        consents.update(consent.of_block(block).texts if consent and consent.columns else ())
+    if unclear := [text for text in consents if text not in ("yes", "no") and not is_absent(text)]:
+        ask_about_codes(plan, "consent", unclear)
 
 
-def _known_names(row: Sequence[str]) -> int:
-    meanings = {meaning_of(cell) for cell in row if _LETTER.search(cell)}
-    count = sum(meaning.quantity not in RECORD_COLUMNS for meaning in meanings if meaning)
-    return count if count > 1 else 0  # one may be an answer, such as "smoker"
+def refusal(plan: Plan) -> GlyscreenError:
+    from glyscreen.columns.drafts import open_lines
 
-
-def _second_header(header: Sequence[str], row: Sequence[str]) -> list[str] | None:
-    """A row of units or subheadings, which completes the names, or of HXL tags such as #age."""
-    filled = [cell.strip() for cell in row if not is_absent(cell)]
-    if not filled or len(row) != len(header):
-        return None
-    if len(filled) > 1 and all(re.match("#[a-z]", cell) for cell in filled):
-        return list(header)
-    # A heading that is merged over its subheadings is stored above the first.
-    above: Iterator[str] = accumulate(header, lambda left, name: name if name.strip() else left)
-    names = [f"{over} {cell}" if cell.strip() else name for over, name, cell in zip(above, header, row, strict=True)]
-    below = [(name, cell) for name, cell in zip(names, row, strict=True) if cell.strip()]
-    if len(below) > 1 and all(cell[0].isalpha() and meaning_of(name) and not unit_named(cell) for name, cell in below):
-        return names
-    # M and Y are a man and a yes more often than metres and years.
-    units = [cell for cell in filled if unit_named(cell) and key(cell) not in ("m", "y")]
-    if 2 * len(units) < len(filled) or any(cell[0].isdigit() and not unit_named(cell) for cell in filled):
-        return None
-    return [
-        name
-        if not unit_named(cell) or ((meaning := meaning_of(name)) and meaning.unit)
-        else f"{name} ({cell.strip(' ()[]')})"
-        for name, cell in zip(header, row, strict=True)
-    ]
-
-
-@contextmanager
-def open_plan(
-    path: str | os.PathLike[str], fields: Sequence[Field], options: ReadOptions, keep: Iterable[str] = ()
-) -> Iterator[Plan]:
-    """What can be made of a file's columns, with whatever stands in the way in its `faults`."""
-    user_map = load_map(options.map_file) if options.map_file else Map()
-    settings = user_map.settings
-    options = ReadOptions(
-        options.preset or settings.get("preset"), None, options.glucose_unit or settings.get("glucose_unit")
+    faults = [fault.text for fault in plan.faults]
+    lines = (
+        [f"{plan.table.name}: {faults[0]}"]
+        if len(faults) == 1
+        else [f"{plan.table.name}:", *(f"- {text}" for text in faults)]
     )
-    with open_table(path, Hints(_known_names, _second_header, settings.get("sheet"))) as table:
-        plan = Plan(table, fields, user_map.missing)
-        add_map(plan, user_map)
-        if options.preset:
-            add_preset(plan, options.preset, options.glucose_unit)
-        elif not user_map.entries and looks_like_steps(plan):
-            plan.faults.append("this looks like a WHO STEPS file, whose b5 is a blood result. Add --preset steps.")
-        known = (*plan.fields, *(() if plan.is_research else RECORD_COLUMNS))
-        kept = {name: plan.find(name) for name in keep if name not in known}
-        # A column asked for as a sampling weight is not the body's.
-        plan.set_aside |= {
-            n for n in kept.values() if n is not None and meaning_of(table.header[n]) == ("weight", "", 0)
-        }
-        add_by_headers(plan, options.glucose_unit)
-        if not plan.is_research:
-            add_tool_ids(plan)
-        plan.recipes |= {
-            name: Recipe((position,), str.strip) for name, position in kept.items() if position is not None
-        }
-        check(plan)
-        yield plan
+    if any(fault.column is not None or fault.field for fault in plan.faults):
+        where = f"these lines to {plan.map_name}" if plan.map_name else "these lines in a file, and give it as --map"
+        lines += [
+            f"To settle this, {'add' if plan.map_name else 'put'} {where}. Remove the # from those that are right:"
+        ]
+        lines += [f"    {line}" for line in open_lines(plan)]
+    if any("is not used" in text for text in faults):
+        lines.append("If no unused column holds a reading or a danger sign, --ignore-rest passes over them all.")
+    return GlyscreenError("\n".join(lines))
 
 
 class Columns:
-    """A file whose columns are settled. Its other methods take what `blocks` gives."""
+    """Its other methods take what `blocks` gives."""
 
     def __init__(self, plan: Plan) -> None:
         if plan.faults:
-            faults = "".join(f"\n- {fault}" for fault in plan.faults) if plan.faults[1:] else f" {plan.faults[0]}"
-            raise GlyscreenError(f"{plan.table.name}:{faults}\n`glyscreen batch FILE --draft-map` starts a map file.")
-        self.table = plan.table
+            raise refusal(plan)
+        self._plan, self.table, self.recipes = plan, plan.table, plan.recipes
         self.fields = tuple(plan.fields.values())
-        self.recipes = plan.recipes
         self.visit_date_orders = plan.visit_date_orders
         self.notes = [*plan.table.notes, *_describe(plan), *plan.warnings]
         self._damaged = plan.table.header.index(DAMAGED) if DAMAGED in plan.table.header else None
         self._encoders = {field.name: encoder(field) for field in self.fields}
-        self._watched = plan.watched
-        self._last_misaligned: tuple[Block | None, list[int]] = None, []
         self.closing_notes: list[str] = []
         """What the last pass through `blocks` found."""
+        self.left_out: list[dict[str, str]] = []
+        """The rows that a server or a survey has marked as not to be counted."""
 
     def blocks(self) -> Iterator[Block]:
         """The rows that are people."""
         rows = totals = misaligned = 0
         examples: list[int] = []
-        for whole in self.table.blocks():
-            for position, (holds_answers, fault) in self._watched.items():
-                if holds_answers(whole.column(position).texts):
-                    raise GlyscreenError(f"{self.table.name}: {fault}")
-            block = self._only_people(whole)
-            totals += len(whole) - len(block)
-            if len(block):
+        self.left_out, blocks = [], self.table.blocks()
+        for whole in blocks:
+            people = only_people(self._plan, whole)
+            look_through(self._plan, [people])
+            if self._plan.faults:
+                self._plan.needs_consent = False
+                look_through(self._plan, (only_people(self._plan, rest) for rest in blocks))
+                raise refusal(self._plan)
+            totals += len(whole) - len(people)
+            if len(people) and len(block := without(people, self._marked(people, rows + len(self.left_out)))):
                 examples += [rows + number + 1 for number in self.misaligned(block)[: 10 - len(examples)]]
                 misaligned += len(self.misaligned(block))
                 rows += len(block)
                 yield block
+        self._plan.watched.clear()  # a second pass need not look again
         self.closing_notes = [
             *([f"Left out {totals} row(s) of totals or repeated column names."] if totals else []),
             *([f"Correct data row {listed(examples, misaligned)}: {MISALIGNED}."] if misaligned else []),
+            *_describe_left_out(self.left_out),
         ]
 
-    def _only_people(self, block: Block) -> Block:
-        """Added up, ordinary readings look like an emergency. Files pasted together repeat their header."""
-        if "sex" not in self.recipes:
-            return block
-        position = self.recipes["sex"].columns[0]
-        sex, title = block.column(position), self.table.header[position].strip()
-        sexless = np.array([text.strip(" \ufeff") in ("", title) or _is_total(text) for text in sex.texts])
-        if not sexless.any():
-            return block
-        labels, sexes = block.column(0).cells(), sex.cells()
-        rows = np.flatnonzero(sexless[sex.index]).tolist()
-        others = {row for row in rows if sexes[row].strip() or _is_total(labels[row])}
-        if not others:
-            return block
-        cells = block.rows()
-        names = list(map(key, self.table.header))
-        others = {row for row in others if _is_total(labels[row]) or list(map(key, cells[row])) == names}
-        kept = [row for row in range(len(block)) if row not in others]
-        ragged = {new: block.ragged[row] for new, row in enumerate(kept) if row in block.ragged}
-        return RowBlock([cells[row] for row in kept], ragged)
+    def _marked(self, block: Block, start: int) -> set[int]:
+        if LEFT_OUT not in self.recipes:
+            return set()
+        rows = np.flatnonzero(self.recipes[LEFT_OUT].of_block(block).mapped(bool, bool))
+        if len(rows):
+            texts = {name: column.take(rows).cells() for name, column in self.texts(block).items()}
+            texts["row"] = (start + rows + 1).astype(str).astype(object)
+            self.left_out += [dict(zip(texts, cells, strict=True)) for cells in zip(*texts.values(), strict=True)]
+        return set(rows.tolist())
 
     def misaligned(self, block: Block) -> list[int]:
         """The rows in which a cell may have slipped into another's column."""
-        if block is not self._last_misaligned[0]:
-            rows = [
-                row for row, extra in block.ragged.items() if extra > 0 or self._may_hide(block.rows()[row], -extra)
-            ]
-            if self._damaged is not None:
-                rows += np.flatnonzero(block.column(self._damaged).cells() != "").tolist()
-            self._last_misaligned = block, sorted(rows)
-        return self._last_misaligned[1]
-
-    def _may_hide(self, row: Sequence[str], lacking: int) -> bool:
-        """A short row has usually just left off its last blanks, unless a cell could be a reading out of place."""
-        if any(parse_number(cell) is None for cell in filter(_SEPARATOR.search, row)):  # cells run together
-            return True
-        if self.table.omits_last_blanks:
-            return False
-        sex = self.recipes.get("sex")
-        aligned = sex.columns[0] + 1 if sex and usable_value(FIELD["sex"], sex.of_row(row)) is not None else 0
-        for name in self.recipes.keys() & _CRITICAL:
-            recipe = self.recipes[name]
-            for shift in range(1, min(lacking, max(recipe.columns) - aligned) + 1):
-                if usable_value(FIELD[name], recipe.of_row([*[row[0]] * shift, *row])):
-                    return True
-        return False
+        rows = [row for row, extra in block.ragged.items() if extra > 0 or not self.table.omits_last_blanks]
+        if self._damaged is not None:
+            rows += np.flatnonzero(block.column(self._damaged).cells() != "").tolist()
+        return sorted(rows)
 
     def texts(self, block: Block, names: Iterable[str] | None = None) -> dict[str, Column]:
         """The text of each field, record column and kept column that the file has."""
@@ -219,21 +141,34 @@ class Columns:
         return [encode(record.get(name, "")) for name, encode in self._encoders.items()]
 
 
+def _describe_left_out(rows: list[dict[str, str]]) -> Iterator[str]:
+    if not rows:
+        return
+    from glyscreen.screener import Screener
+
+    yield f"Left out {len(rows):,} row(s) marked as {listed(sorted({row[LEFT_OUT] for row in rows}))}."
+    results = Screener().screen_many({name: text for name, text in row.items() if name in FIELD} for row in rows)
+    urgent = [row for row, result in zip(rows, results, strict=True) if result.action == "urgent"]
+    if urgent:
+        names = [row.get("participant_code") or row.get("record_id") or f"data row {row['row']}" for row in urgent]
+        yield f"If their answers are true, these of them need a clinic today: {', '.join(names)}."
+
+
 def _describe(plan: Plan) -> list[str]:
     header = plan.table.header
     as_named, renamed = [], []
     for name, recipe in sorted(plan.recipes.items(), key=lambda item: item[1].columns):
-        if name == BORN:
+        if name in (BORN, LEFT_OUT, TOLD):
             continue
         if [header[position] for position in recipe.columns] == [name] and not recipe.how:
             as_named.append(name)
         else:
-            renamed.append(f"Used {plan.title(*recipe.columns)} as {name}{f' ({recipe.how})' if recipe.how else ''}.")
+            origin = plan.title(*recipe.columns) or repr(recipe.constant)
+            renamed.append(f"Used {origin} as {name}{f' ({recipe.how})' if recipe.how else ''}.")
     used = {position for recipe in plan.recipes.values() for position in recipe.columns}
     used |= plan.working
-    ignored = [plan.title(n) for n, name in enumerate(header) if n not in used and name.strip()]
+    ignored = [plan.title(n) for n, name in enumerate(header) if n not in used and (name.strip() or plan.sample(n))]
     ignored += [f"the form's {len(plan.working)} notes and working columns"] if plan.working else []
-    ignored += [f"column {n + 1} (no name)" for n, name in enumerate(header) if not name.strip() and plan.sample(n)]
     return [
         *(
             [f"Used as named: {listed(as_named) if len(as_named) > _MANY_NAMES else ', '.join(as_named)}."]

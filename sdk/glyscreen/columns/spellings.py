@@ -18,7 +18,7 @@ PRESSURES_AND_PULSE = ("sbp", "dbp", "pulse", "pressure")
 _WORD = re.compile(r"%|(?:[^\W_]|[\u0900-\u0963])+")
 _CAPITAL_WITHIN = re.compile(r"(?<=[a-z]{2})(?=[A-Z])")
 _QUESTION_NUMBER = re.compile(r"\s*(?:[A-Za-z]{1,2}\d+[a-z]?|\d+)(?:\.\d+)*[.):_ ]+(?!h(?:ours?|rs?)?(?![a-z]))", re.I)
-_LEGEND = re.compile(r"[(\[][^()\[\]]*=[^()\[\]]*[)\]]")
+_LEGEND = re.compile(r"[(\[](?!choice=)[^()\[\]]*=[^()\[\]]*[)\]]")
 _POSSESSIVE = re.compile(r"['’]s\b")
 # ODK joins groups with a hyphen, KoboToolbox with a slash, CommCare and Medic with a dot.
 _GROUP_MARK = re.compile(r"/|(?<=\S)[-.:](?=\S)")
@@ -59,7 +59,8 @@ def _without_fillers(parts: list[str]) -> str:
 
 
 @cache
-def _quantities() -> dict[str, str]:
+def spellings_of() -> dict[str, str]:
+    """The quantity that each listed name stands for."""
     return {
         _without_fillers(words(spelling)): quantity
         for quantity, listed in vocabulary.QUANTITIES.items()
@@ -108,65 +109,46 @@ def _plain_meaning(name: str) -> Meaning | None:
     # "in" is a unit in "waist_in" but not in "waist in cm", so a reading with a unit comes before one without.
     for rest, unit in sorted(_readings(parts), key=lambda reading: (not reading[1], reading[1] == "in")):
         spelling = _without_fillers(rest)
-        if quantity := _quantities().get(spelling):
+        if quantity := spellings_of().get(spelling):
             return Meaning(quantity, "" if unit == "legend" else unit)
         spelling = _without_fillers([vocabulary.ORDINALS.get(part, part) for part in rest])
         numbered = re.fullmatch(r"(\D*)([1-4])(\D*)", spelling)
-        if numbered and (vital := _quantities().get(numbered[1] + numbered[3], "")) in PRESSURES_AND_PULSE:
+        is_code = numbered and len(numbered[1]) == len(numbered[3]) == 1  # such as the survey item t4a
+        if (
+            numbered
+            and not is_code
+            and (vital := spellings_of().get(numbered[1] + numbered[3], "")) in PRESSURES_AND_PULSE
+        ):
             return Meaning(vital, unit, int(numbered[2]))
     return None
 
 
+def _may_drop(prefix: str, meaning: Meaning, name: str) -> bool:
+    """FBS/RBS is no group. Nor is an unknown X/RBS safe to read as random, which asks less of a reading."""
+    above = _plain_meaning(prefix)
+    is_general = above is None or above.quantity in (meaning.quantity, "glucose", "pressure", "visit", "household")
+    is_ours = key(name) in _own_names()
+    return (is_general or is_ours) and (meaning.quantity != "random_glucose" or is_ours)
+
+
 @lru_cache(maxsize=4096)
 def meaning_of(name: str) -> Meaning | None:
-    return next(filter(None, map(_plain_meaning, endings(name))), None)
-
-
-def _has_stem(name: str, stems: str) -> bool:
-    return any(stem in part for part in words(name) for stem in keys(stems))
-
-
-def _bare_words(name: str) -> set[str]:
-    return {part.rstrip("0123456789") for part in words(name)}
-
-
-def is_number_about_a_test(name: str) -> bool:
-    return not keys(vocabulary.NUMBER_ABOUT_A_TEST).isdisjoint(words(name)[-1:])
-
-
-def is_about_a_test(name: str) -> bool:
-    """Whether the name is that of a test's date, meter or the like."""
-    parts = words(name)
-    return is_number_about_a_test(name) or not keys(vocabulary.TEXT_ABOUT_A_TEST).isdisjoint(parts[:1] + parts[-1:])
-
-
-def looks_like_blood(name: str) -> bool:
-    """Whether a column or key of this name may hold a glucose or HbA1c result."""
-    name = name[-LONGEST_NAME:]
-    parts = _bare_words(name)
-    if any(part.startswith(tuple(keys(vocabulary.OTHER_ANALYTES))) for part in parts):
-        return False
-    if _has_stem(name, vocabulary.BLOOD_STEMS) or parts & keys(vocabulary.BLOOD_WORDS):
-        return True
-    return key(name) in keys(vocabulary.BLOOD_NAMES) or bool(re.search("mmol|mgdl", key(name)))
-
-
-def looks_like_pressure(name: str) -> bool:
-    name = name[-LONGEST_NAME:]
-    meaning = meaning_of(name)
-    is_pair = meaning is not None and meaning.quantity == "pressure"
-    return is_pair or "bp" in _bare_words(name) or _has_stem(name, vocabulary.PRESSURE_STEMS)
-
-
-def safety_answer_like(name: str) -> str | None:
-    name = name[-LONGEST_NAME:]
-    if is_number_about_a_test(name):
-        return None
-    is_of_others = not keys(vocabulary.NOT_NOW_OR_NOT_THEM).isdisjoint(words(name))
-    for field, stems in vocabulary.SAFETY_STEMS.items():
-        if any(stem in key(name) for stem in keys(stems)):
-            return None if is_of_others and field in ("pregnant", "diagnosed_diabetes") else field
+    for ending in endings(name):
+        if meaning := _plain_meaning(ending):
+            return meaning if not group_of(name, ending) or _may_drop(group_of(name, ending), meaning, ending) else None
     return None
+
+
+def group_of(name: str, ending: str | None = None) -> str:
+    """The prefix that must be dropped for a name to mean something. A question's number is none."""
+    ending = ending or next(filter(_plain_meaning, endings(name)), name)
+    prefix = name.removesuffix(ending)
+    return "" if _QUESTION_NUMBER.fullmatch(prefix) else prefix
+
+
+def without_unit(name: str) -> str:
+    """The key of a name, less any unit."""
+    return min(("".join(rest) for rest, unit in _readings(words(name)[:_MOST_WORDS]) if unit != "in"), key=len)
 
 
 def legend_of(name: str) -> dict[str, str]:

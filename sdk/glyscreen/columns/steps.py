@@ -1,10 +1,16 @@
 """WHO STEPS survey files, of instrument version 3 or of versions 1.4 and 2, which number the items differently."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 
 from glyscreen.columns.cells import code_of, is_yes
-from glyscreen.columns.plan import Plan, Recipe, combined, one_answer, routed
+from glyscreen.columns.plan import LEFT_OUT, TOLD, Plan, Recipe, combined, one_answer, routed
+from glyscreen.columns.spellings import key
 
+# The instrument's and its optional modules' items, and the survey's design. An x item is a country's own.
+_ITEM = re.compile(
+    r"(?:[iactdphmbov]|tp|cx|mh)\d{1,2}[a-z]{0,12}\d?|wstep[1-4][a-z]*|agerange\d*|ur|urbanrural|qr1|step[1-3]"
+)
 _BOTH = {"smoker": ["t1"], "pulse": ["m16a", "m16b", "m16c"]}
 _VERSION_3 = {
     **_BOTH,
@@ -26,7 +32,7 @@ _VERSION_2 = {
     "sbp": ["m11a", "m12a", "m13a"],
     "dbp": ["m11b", "m12b", "m13b"],
     "bp_medication": ["h3a", "m14"],
-    "in_diabetes_care": ["h8a", "h8b", "b6"],
+    "in_diabetes_care": ["h8a", "h8b"],
 }
 
 
@@ -89,6 +95,8 @@ def _add_history(items: _Items, version: Mapping[str, list[str]]) -> None:
     told = items.read("high_glucose_told", ["h7a", "h7"], _TOLD_IN_FOUR if in_four else _YES_NO)[:1]
     ever_tested = items.read("high_glucose_told", ["h6"])
     items.add("high_glucose_told", told, ever_tested)
+    if told:
+        items.plan.recipes[TOLD] = told[0] if not in_four else items.read("high_glucose_told", ["h7a"], _YES_NO)[0]
     if in_four:
         items.add(
             "gestational_diabetes",
@@ -105,15 +113,13 @@ def _add_glucose(plan: Plan, unit: str | None) -> None:
     if reading is None or reading not in plan.free_columns():
         return
     if unit is None:
-        plan.faults.append(f"{plan.title(reading)} is in mmol/L or mg/dL, by survey. Add --glucose-unit mmol or mgdl.")
+        plan.ask(f"{plan.title(reading)} is in mmol/L or mg/dL, by survey. Add --glucose-unit mmol or mgdl.")
         plan.set_aside.add(reading)
         return
     if ate is None:
-        plan.faults.append(
-            f"there is no b1 to say who had fasted before {plan.title(reading)}. If all had, write in a --map file, "
-            f'under [columns]: fasting_glucose_{unit} = "b5"'
+        plan.ask(
+            f"there is no b1 to say who had fasted before {plan.title(reading)}.", reading, f"fasting_glucose_{unit}"
         )
-        plan.set_aside.add(reading)
         return
 
     def fasted(cell: str) -> bool:
@@ -151,3 +157,10 @@ def add_steps(plan: Plan, glucose_unit: str | None) -> None:
             plan.add(name, one_answer(name, parts))
     _add_history(items, version)
     _add_glucose(plan, glucose_unit)
+    if (valid := plan.find("valid")) is not None:
+        plan.recipes[LEFT_OUT] = Recipe((valid,), _why_not_valid)
+    plan.set_aside |= {n for n, name in enumerate(plan.table.header) if _ITEM.fullmatch(key(name))}
+
+
+def _why_not_valid(cell: str) -> str:
+    return "not valid" if is_yes(cell) is False or code_of(cell) == "2" or key(cell) in ("invalid", "notvalid") else ""

@@ -52,12 +52,13 @@ QUANTITIES = {
     "bmi": "bmi, body mass index, imc",
     "sbp": "upper bp, sbp, systolic, sys, systolic bp, bp systolic, sys bp, bp sys, systolic pressure, "
     "pressure systolic, systolique, pression systolique, tension systolique, sistólica, presión sistólica",
-    "dbp": "lower bp, dbp, diastolic, diastolic bp, bp diastolic, dia bp, bp dia, diastolic pressure, "
+    "dbp": "lower bp, dbp, diastolic, dia, diastolic bp, bp diastolic, dia bp, bp dia, diastolic pressure, "
     "pressure diastolic, diastolique, pression diastolique, tension diastolique, diastólica, presión diastólica",
     "pressure": "bp, pressure, sbp/dbp, tension, tension artérielle, pression artérielle, presión arterial, "
     "tensión arterial, ta, pa, shinikizo la damu, रक्तचाप, बीपी",
     "pulse": "pulse, pulse rate, heart rate, resting heart rate, pouls, pulso, mapigo ya moyo, नाड़ी",
-    "hypertension_told": "hypertension, htn, known hypertension, history of hypertension, hypertensive, hipertensión",
+    "hypertension_told": "hypertension, htn, medical history choice hypertension, "
+    "known hypertension, history of hypertension, hypertensive, hipertensión",
     "bp_medication": "bp medicine, bp meds, bp med, on bp medication, pressure medication, antihypertensives",
     "family_history": "family history of diabetes, family history diabetes, diabetes family history, family hx, "
     "family dm, family diabetes, family history of dm, "
@@ -67,7 +68,8 @@ QUANTITIES = {
     "physically_active": "physical activity, activité physique, actividad física",
     "smoker": "smokes, smoking, smoke, fumeur, fumador, fuma, धूम्रपान",
     "pregnant": "pregnancy, pregnancy status, mjamzito, ujauzito, enceinte, embarazada, गर्भवती",
-    "diagnosed_diabetes": "known diabetes, known diabetic, diabetes diagnosed, diagnosed with diabetes, "
+    "diagnosed_diabetes": "known diabetes, known diabetic, medical history choice diabetes, "
+    "diabetes diagnosed, diagnosed with diabetes, "
     "previously diagnosed diabetes, known dm, known case of diabetes, k/c/o dm, diabète connu, diabétique connu, "
     "diabetes conocida, diabético conocido, have you been diagnosed with diabetes, "
     "have you ever been diagnosed with diabetes, have you ever been told that you have diabetes, "
@@ -84,15 +86,15 @@ QUANTITIES = {
     "glucose": _GLUCOSE,
     "hba1c": "hba1c, a1c, hgba1c, hbaic, haemoglobin a1c, hemoglobin a1c, glycated haemoglobin, glycated hemoglobin, "
     "hémoglobine glyquée, hemoglobina glicada",
-    "glucose_state": "fasting, fasted, fasting status, fasting state, glucose type, sugar type, glucose test type, "
-    "test type, à jeun, en ayunas",
+    "fasted": "fasting, fasting status, fasting state, à jeun, en ayunas",
+    "glucose_state": "glucose type, sugar type, glucose test type, test type",
     "glucose_unit": "glucose unit, glucose units, sugar unit, sugar units",
     "worker": "health worker, chw, enumerator, interviewer",
     "village": "kijiji, aldea, गाँव",
     "household": "household id, household number, household no, hhid",
     "recorded_at": "date, visit date, date of visit, screening date, date of screening, interview date, today",
 }
-# What the cells of a `glucose_state` column may say, besides yes and no.
+# What the cells of a `glucose_state` column may say. A `fasted` column may also say yes or no.
 GLUCOSE_STATES = {
     "fasting_glucose": f"{_FASTING}, fbg, fbs, fpg",
     "random_glucose": f"{_RANDOM}, rbg, rbs, postprandial",
@@ -101,6 +103,7 @@ GLUCOSE_STATES = {
 
 # Besides a yes. OK is what an XLSForm's acknowledge question stores.
 CONSENT_GIVEN = "ok, agree, agreed, i agree, accept, accepted, consented, given, obtained, signed, accepte, acepto"
+CONSENT_REFUSED = "refused, refuse, declined, decline, not given, withdrawn, disagree, refusé, rechazo"
 
 # A group name that makes the rest of a header mean something else: non-smoker, mother/age.
 OTHER_MEANING = (
@@ -108,34 +111,33 @@ OTHER_MEANING = (
     "spouse, partner, husband, wife, baby, child, head, worker, interviewer, enumerator"
 )
 
-# Enough to suspect a blood result or a pressure in a column that matches no name above.
-BLOOD_STEMS = "gluc, glyc, glic, sugar, sukari, azúcar, a1c, ogtt, prandial, शुगर, शर्करा, ग्लूकोज, ग्लूकोस"
-BLOOD_WORDS = (
-    "glu, bg, bs, bgl, bsl, cbg, fbg, fbs, fpg, fcg, fg, rbg, rbs, rpg, grbs, ppbs, ppg, hgt, lbxglu, lbxgh, gaj, gpp, "
-    "dextro, dtx, hba, ghb, gtt"
+# Columns that bear on no result: a survey's bookkeeping, what servers add, our own output, and other measures.
+HARMLESS = (
+    "id, no, nr, n, s/n, s no, sl no, sr no, number, serial, serial no, serial number, row, index, unnamed 0, person, "
+    "code, name, full name, first name, last name, phone, phone number, mobile, address, notes, note, comments, "
+    "comment, remarks, region, district, ward, site, clinic, cluster, psu, stratum, strata, year, month, day, time, "
+    "latitude, longitude, altitude, accuracy, ethnicity, education, occupation, marital status, income, alcohol, hip, "
+    "cholesterol, total cholesterol, hdl, ldl, triglycerides, sample weight, exam weight, fasting weight, "
+    "key, instanceID, instanceName, SubmitterName, AttachmentsPresent, AttachmentsExpected, Status, ReviewState, "
+    "Edits, FormVersion, version, uuid, submitted by, tags, attachments, geolocation, username, deviceid, start, end, "
+    "action, risk, test_due, reasons, problems, band, missed_risk, future_risk, differs_from_seen"
 )
-OTHER_ANALYTES = "chol, hdl, ldl, trig, tg, tc, lipid, creat, urea, uric, sodium, potassium, lactate, urine"
-PRESSURE_STEMS = "systol, sistol, diastol, sbp, dbp"
-BLOOD_NAMES = "fasting, random, blood test, blood result, blood test result, finger prick, meter reading, strip result"
-# These are suspect only where their cells hold numbers.
-RESULT_NAMES = "result, test result, reading, résultat, resultado, matokeo"
-# Enough to suspect a safety answer.
-SAFETY_STEMS = {
+# Besides our own words for yes and no. They are never read, but they stop a column from being passed over.
+OTHER_ANSWERS = (
+    "hi,lo,x,✓,✔,√,☑,✅,checked,unchecked,positive,pos,present,absent,ja,nein,sim,não,tak,da,да,нет,evet,ya,tidak,oo,"
+    "có,نعم,لا,بله,হ্যাঁ,না,हो,होइन,छ,ஆம்,ใช่,예,네,아니오,是,否,有,无,はい,አዎ"
+)
+# Parts of names that suggest a field. They choose what is offered, and make any text in an unused column a question.
+LIKE = {
+    "hba1c": "a1c, glyhb, ghb, hba",
+    "glucose": "gluc, glyc, glic, sugar, sukari, azúcar, prandial, शुगर, ग्लूकोज, glu, bg, bs, cbg, fbs, rbs",
+    "bp": "systol, sistol, diastol, sbp, dbp, bp",
     "danger_signs": "danger, peligro, hatari, खतरे, drowsy, unconscious, confusion, vomit, chest pain",
-    "ketones": "keton, cétone, cetona, cétonurie",
-    "pregnant": "pregnant, pregnancy, enceinte, grossesse, embaraz, jamzito, mimba, गर्भ",
-    "symptoms": "symptom, síntoma, dalili, लक्षण, thirst, polyuri, poliuria, polydipsi, polidipsia, urination",
+    "ketones": "keton, cétone, cetona",
+    "symptoms": "symptom, síntoma, dalili, लक्षण, thirst, polyuri, polydipsi, urination",
     "weight_loss": "weight loss, lost weight, losing weight",
-    "diagnosed_diabetes": "diabetic, diabétique, have diabetes, has diabetes, known diabet, diagnosed diabet, "
-    "diagnosed with diabet, diabetes status, diabetes medic, diabetes treatment, on insulin, metformin, dm status",
+    "pregnant": "pregnan, enceinte, grossesse, embaraz, jamzito, mimba, गर्भ",
+    "diagnosed_diabetes": "diabet, kisukari, मधुमेह, insulin, metformin, dm",
 }
-# A pregnancy or a diagnosis with one of these words is in the past, a relative's or of another kind.
-NOT_NOW_OR_NOT_THEM = (
-    "family, relative, relatives, sibling, siblings, parent, parents, mother, father, brother, sister, spouse, "
-    "gestational, during, while, past, previous, last, times, number, outcome, pre, prediabetic, non"
-)
-# These may as well name a study's outcome.
-DIABETES_ALONE = "diabetes, diabetes y/n, diabetes yes/no, diabetes mellitus, dm, diabète, kisukari, मधुमेह"
-# Last words that mark a column as being about a test, and not its result. The second kind may hold any number.
-TEXT_ABOUT_A_TEST = "date, time, unit, units, type, told, consent, done, notes, note, comment, comments, reason"
-NUMBER_ABOUT_A_TEST = "id, serial, lot, strips, device, count, intake, drinks, risk, threshold, cutoff"
+# A first or last word that marks a column as being about a test, and not its result.
+ABOUT_A_TEST = "date, time, unit, units, type, notes, note, comment, comments, reason"

@@ -13,10 +13,10 @@ Place = str | os.PathLike[str] | None
 
 
 @contextmanager
-def replacing(path: str | os.PathLike[str], mode: int = 0o666) -> Iterator[BinaryIO]:
+def replacing(path: str | os.PathLike[str], private: bool = False) -> Iterator[BinaryIO]:
     """Yield a file that takes the place of `path` only if the block ends without error.
 
-    A new file gets `mode` less the umask; a replaced one keeps its permissions.
+    A `private` file is its owner's alone. Any other that is replaced keeps its permissions.
     """
     if Path(path).exists() and not Path(path).is_file():  # a pipe or a device is written to, never replaced
         with open(path, "wb") as device:
@@ -26,8 +26,8 @@ def replacing(path: str | os.PathLike[str], mode: int = 0o666) -> Iterator[Binar
     target.parent.mkdir(parents=True, exist_ok=True)
     draft = target.with_name(f".glyscreen-{os.urandom(6).hex()}.part")
     try:
-        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-            if target.exists():
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600 if private else 0o666)) as file:
+            if target.exists() and not private:
                 shutil.copymode(target, draft)
             yield file
             file.flush()

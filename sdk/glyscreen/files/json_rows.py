@@ -14,6 +14,7 @@ from glyscreen.files.table import PREVIEW_ROWS, Heading, Table
 
 # ODK Central's and KoboToolbox's servers wrap their array in an object, under these keys.
 _WRAPPERS = ("value", "results")
+_OTHER_PAGES = ("@odata.nextLink", "next", "previous")
 _WRAPPED = re.compile(rf'\s*\{{[^{{\[]*"(?:{"|".join(_WRAPPERS)})"\s*:\s*\[\s*\{{'.encode())
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
@@ -60,10 +61,14 @@ def _document_entries(source: Source) -> list[dict[str, str]]:
         while start := mark.search(text, at):
             value, at = _DECODER.raw_decode(text, start.start())
             if isinstance(value, dict):
+                if not value.keys().isdisjoint(_WRAPPERS) and any(map(value.get, _OTHER_PAGES)):
+                    raise GlyscreenError(
+                        f"{source.name} is only one page of a download. Export it whole, as CSV or XLSX."
+                    )
                 value = next((value[key] for key in _WRAPPERS if isinstance(value.get(key), list)), value)
             for entry in value if isinstance(value, list) else [value]:
                 entries.append(_flatten(entry) if isinstance(entry, dict) else {DAMAGED: json.dumps(entry)})
-    except (ValueError, RecursionError) as error:
+    except (json.JSONDecodeError, RecursionError) as error:
         raise GlyscreenError(f"{source.name} is not valid JSON ({error}). Correct it or export it again.") from None
     return entries
 

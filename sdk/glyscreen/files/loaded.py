@@ -20,6 +20,11 @@ if TYPE_CHECKING:
     from python_calamine import CalamineSheet
 
 _FILLED_CELL = re.compile(rb"""\sr=["']([A-Za-z]{1,7})(\d{1,10})["'][^<>]{0,200}+(?<!/)>""")
+_ATTACHMENT = re.compile(r"^(?:media|__MACOSX)/| - audit\.csv$")
+# Only a formula that gives text (t="str") may rightly have an empty value.
+_NO_SAVED_VALUE = re.compile(
+    rb"""<c r="(\w+)"(?![^<>]*t="str")[^<>]*+><f[^<>]*+>(?:[^<>]*+</f>)?(?:<v ?/>|<v></v>)?</c>"""
+)
 
 
 def cell_text(value: object) -> str:
@@ -46,12 +51,17 @@ def _check_size(source: Source, size: int = 0, cells: int = 0) -> None:
         raise _too_large(source, f"{limits.LOADED_CELLS:,} cells, counting the empty ones between those in use")
 
 
-def _cells_spanned(sheet: IO[bytes]) -> int:
+def _cells_spanned(source: Source, sheet: IO[bytes]) -> int:
     """Calamine reserves memory for the rectangle around a sheet's cells, and aborts if there is too little."""
     height = width = 0
     piece = b""
     while more := sheet.read(limits.MB):
         piece = piece[-300:] + more
+        if b"<f" in piece and (formula := _NO_SAVED_VALUE.search(piece)):
+            raise GlyscreenError(
+                f"{source.name} has a formula with no saved value, in cell {formula[1].decode()}. Open it in a "
+                "spreadsheet and save it again."
+            )
         if found := _FILLED_CELL.findall(piece):
             columns, rows = map(set, zip(*found, strict=True))
             height = max(height, *map(int, rows))
@@ -63,15 +73,33 @@ def _cells_spanned(sheet: IO[bytes]) -> int:
 def _check_archive(source: Source) -> None:
     with zipfile.ZipFile(source.whole()) as archive:
         names = archive.namelist()
-        if "content.xml" not in names and not any(name.startswith("xl/") for name in names):
-            raise GlyscreenError(f"{source.name} is an archive, not a workbook. Unpack it and give the table inside.")
         _check_size(source, size=sum(member.file_size for member in archive.infolist()))
         cells = 0
         for name in names:
             if "sheet" in name:
                 with archive.open(name) as sheet:
-                    cells += _cells_spanned(sheet)
+                    cells += _cells_spanned(source, sheet)
                 _check_size(source, cells=cells)
+
+
+def packed_table(source: Source, wanted: str | None) -> Source | None:
+    """The CSV file in an archive such as ODK Central's, or None for a workbook."""
+    try:
+        with zipfile.ZipFile(source.whole()) as archive:
+            names = archive.namelist()
+            if "content.xml" in names or any(name.startswith("xl/") for name in names):
+                return None
+            tables = [name for name in names if name.lower().endswith(".csv") and not _ATTACHMENT.search(name)]
+            chosen = [name for name in tables if wanted in (None, name, name[: -len(".csv")])]
+            if len(chosen) != 1:
+                raise GlyscreenError(
+                    f"{source.name} is an archive that holds {', '.join(tables) or 'no CSV file'}. Unpack it and give "
+                    "the table of people, or name that as `sheet` in a map."
+                )
+            _check_size(source, size=archive.getinfo(chosen[0]).file_size)
+            return source.member(archive, chosen[0])
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeError):
+        return None  # the workbook's reader says what is wrong
 
 
 def _sheet_rows(sheet: "CalamineSheet") -> Iterator[Row]:
@@ -81,7 +109,7 @@ def _sheet_rows(sheet: "CalamineSheet") -> Iterator[Row]:
 
 
 def _load_sheets(source: Source, wanted: str | None) -> list["CalamineSheet"]:
-    from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+    from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum
 
     _check_size(source, size=source.size())
     try:
@@ -90,7 +118,7 @@ def _load_sheets(source: Source, wanted: str | None) -> list["CalamineSheet"]:
         book = CalamineWorkbook.from_filelike(source.whole())
         sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         if wanted is None:
-            names = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+            names = [sheet.name for sheet in sheets]
         elif not (names := [sheet.name for sheet in sheets if sheet.name.casefold() == wanted.casefold()]):
             raise GlyscreenError(f"{source.name} has no sheet {wanted!r}. It has: {', '.join(book.sheet_names)}.")
         return [book.get_sheet_by_name(name, load_merged_cells=False) for name in names]
@@ -112,7 +140,7 @@ def read_workbook(source: Source, hints: Hints) -> LoadedTable:
     rivals = [sheet.name for heading, sheet, first in found if heading.known_names and len(first) > heading.rows]
     if len(rivals) > 1:
         raise GlyscreenError(
-            f"{source.name} has people on several sheets: {', '.join(rivals)}. "
+            f"{source.name} has people on several sheets, hidden or not: {', '.join(rivals)}. "
             f'Put them on one, or choose one in a --map file, with the line: sheet = "{rivals[0]}"'
         )
     heading, sheet, first = max(

@@ -20,9 +20,10 @@ _JSON = re.compile(rb'\s*(?:\[\s*)?\{\s*["}]|\s*\[\s*\]')
 
 def _table_of(source: Source, hints: Hints) -> Table:
     if _WORKBOOK.match(source.head):
-        from glyscreen.files.loaded import read_workbook
+        from glyscreen.files.loaded import packed_table, read_workbook
 
-        return read_workbook(source, hints)
+        packed = packed_table(source, hints.sheet)
+        return DelimitedTable(packed, hints) if packed else read_workbook(source, hints)
     if _STATA.match(source.head) or _SPSS.match(source.head):
         from glyscreen.files.loaded import read_stats_file
 
@@ -37,11 +38,12 @@ def _table_of(source: Source, hints: Hints) -> Table:
 @contextmanager
 def open_table(path: str | os.PathLike[str], hints: Hints | None = None) -> Iterator[Table]:
     """Read CSV, TSV, a workbook, JSON Lines, Stata or SPSS. The path `-` is standard input."""
+    hints = hints or Hints()
     with ExitStack() as cleanup:
         if os.fspath(path) == STANDARD_INPUT:
             if sys.stdin is None:
                 raise GlyscreenError("standard input is closed. Give the name of a file.")
-            source = Source(sys.stdin.buffer, "standard input", cleanup)
+            source = Source(sys.stdin.buffer, "standard input", cleanup, hints.encoding)
         else:
-            source = Source(cleanup.enter_context(open(path, "rb")), os.fspath(path), cleanup)
-        yield _table_of(source, hints or Hints())
+            source = Source(cleanup.enter_context(open(path, "rb")), os.fspath(path), cleanup, hints.encoding)
+        yield _table_of(source, hints)

@@ -6,10 +6,13 @@ import math
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 from glyscreen.errors import GlyscreenError
 from glyscreen.files import limits
+
+if TYPE_CHECKING:
+    from zipfile import ZipFile
 
 PIECE_BYTES = 1 << 18
 # With other scripts' code pages among these, a short French or Spanish file is often taken for one of them.
@@ -17,13 +20,17 @@ ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 
 
 class Source:
-    def __init__(self, stream: BinaryIO, name: str, cleanup: ExitStack) -> None:
+    def __init__(self, stream: BinaryIO, name: str, cleanup: ExitStack, encoding: str | None = None) -> None:
         self.name = name
         self._stream = stream
         self._cleanup = cleanup
         self._start = stream.tell() if stream.seekable() else 0
         self.head = self._piece()
-        self._encoding: str | None = None
+        self._encoding = encoding
+        try:
+            "".encode(encoding or "utf-8")
+        except LookupError:
+            raise GlyscreenError(f"there is no encoding {encoding!r}. Give one such as cp949, cp1251 or gbk.") from None
 
     def whole(self) -> BinaryIO:
         """The content from its start, as a file that can be read again. A pipe is first copied to a nameless file."""
@@ -38,13 +45,23 @@ class Source:
         self._stream.seek(self._start)
         return self._stream
 
+    def member(self, archive: "ZipFile", name: str) -> "Source":
+        import shutil
+        import tempfile
+
+        copy = self._cleanup.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+        with archive.open(name) as packed:
+            shutil.copyfileobj(packed, copy)
+        copy.seek(0)
+        return Source(copy, self.name, self._cleanup, self._encoding)
+
     def size(self) -> int:
         return self.whole().seek(0, io.SEEK_END)
 
     def not_a_table(self) -> GlyscreenError:
         return GlyscreenError(
             f"{self.name} is not a table, or is in an unusual encoding. "
-            "Give a CSV file in UTF-8, or an XLSX, JSON Lines, Stata or SPSS file."
+            "Give a CSV file in UTF-8, or an XLSX, JSON Lines, Stata or SPSS file, or name the encoding in a map."
         )
 
     def share_read(self) -> float | None:

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 from glyscreen.errors import GlyscreenError
 from glyscreen.files import limits
@@ -23,6 +24,7 @@ class Hints:
     second_header: Callable[[Row, Row], list[str] | None] = lambda header, row: None
     """The header completed by the row below it, such as one of units, or None if that row is data."""
     sheet: str | None = None
+    encoding: str | None = None
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,14 @@ class Heading:
     """The rows that it takes, with all above it."""
     known_names: int
     titles: int
+    above: Sequence[str] = ()
+    """The merged heading that each column stands under, if any."""
+
+
+def carried_right(headings: Row) -> list[str]:
+    """A heading that is merged over several columns is stored in the first."""
+    carried: Iterator[str] = accumulate(headings, lambda left, cell: cell if cell.strip() else left)
+    return list(carried)
 
 
 def find_heading(rows: Sequence[Row], hints: Hints) -> Heading | None:
@@ -42,12 +52,16 @@ def find_heading(rows: Sequence[Row], hints: Hints) -> Heading | None:
         return None
     known = [hints.known_names(row) for row in top]
     at = known.index(max(known)) if any(known) else next(n for n, count in enumerate(filled) if 2 * count > max(filled))
-    names = list(top[at])
+    # A table higher up is the first of two. A row just above may hold merged headings.
+    at = next((row for row in range(at - 1) if known[row] and not known[row + 1]), at)
+    names, over = list(top[at]), list(top[at - 1]) if at and any(map(str.strip, top[at - 1][1:])) else []
+    headings = carried_right(over)
+    above = [heading if name.strip() else "" for heading, name in zip(headings, names, strict=False)]
     if at and filled[at - 1] > 1 and len(top[at - 1]) == len(names):
         # A name in a cell merged over two rows is stored in the upper one.
-        names = [name if name.strip() else above for name, above in zip(names, top[at - 1], strict=True)]
+        names = [name if name.strip() else upper for name, upper in zip(names, top[at - 1], strict=True)]
     completed = hints.second_header(names, rows[at + 1]) if at + 1 < len(rows) else None
-    return Heading(completed or names, at + (2 if completed else 1), known[at], sum(map(bool, filled[:at])))
+    return Heading(completed or names, at + (2 if completed else 1), known[at], sum(map(bool, filled[:at])), above)
 
 
 class Table(ABC):
@@ -60,6 +74,7 @@ class Table(ABC):
             raise GlyscreenError(f"{name} has more than the limit of {limits.COLUMNS:,} columns. Remove some.")
         self.name = name
         self.header = heading.names
+        self.above = [*heading.above, *[""] * len(self.header)]
         self.preview = [row for row in first_rows[heading.rows :] if len(row) >= len(self.header) and not is_blank(row)]
         """The first few hundred whole rows."""
         self.omits_last_blanks = False

@@ -1,4 +1,4 @@
-"""Write CSV, TSV, XLSX or JSON Lines, by the file's suffix. A file is replaced only once it is whole."""
+"""Write CSV, TSV, XLSX or JSON Lines, by the file's suffix. They list people, so each is its owner's alone."""
 
 import codecs
 import os
@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glyscreen.errors import GlyscreenError
-from glyscreen.files.atomic import replacing
+from glyscreen.files.atomic import refuse_overwriting, replacing
 from glyscreen.files.block import Block, RowBlock, in_batches
 from glyscreen.files.quoting import csv_line_ends
 
@@ -42,6 +42,18 @@ def standard_output() -> BinaryIO:
         raise GlyscreenError("standard output is closed. Name a file with -o.")
     sys.stdout.flush()
     return sys.stdout.buffer
+
+
+@contextmanager
+def private_file(output: Path | None) -> Iterator[BinaryIO]:
+    """With no name, or `-`, standard output."""
+    refuse_overwriting(output)
+    if output is None or str(output) == "-":
+        with open(standard_output().fileno(), "wb", closefd=False) as file:
+            yield file
+    else:
+        with replacing(output, private=True) as file:
+            yield file
 
 
 def joined_rows(block: Block, further: Further) -> Iterator[list[str]]:
@@ -90,10 +102,11 @@ def open_writer(
         with _csv_writer(standard_output(), header, ",") as write:
             yield write
         return
+    refuse_overwriting(path)
     suffix = Path(path).suffix.lower()
     if suffix in _NOT_WRITTEN:
         raise GlyscreenError(f"cannot write a {suffix} file. End the name with .csv, .tsv, .xlsx or .jsonl.")
-    with replacing(path) as file:
+    with replacing(path, private=True) as file:
         writer: AbstractContextManager[Write]
         if suffix == ".xlsx":
             from glyscreen.files.xlsx import xlsx_writer

@@ -85,10 +85,10 @@ class History:
         given = []
         for cells in records:
             if strangers := cells.keys() - set(COLUMNS):
-                from glyscreen.columns.stray_keys import refuse_if_answer  # slow to load, and seldom needed
+                from glyscreen.columns.unused import refuse_if_answer  # slow to load, and seldom needed
 
                 for name in strangers:
-                    refuse_if_answer(str(name), FIELD)
+                    refuse_if_answer(str(name), cells[name], FIELD)
             given.append(_tidy(cells))
         codes = {code_key(own): own for record in given if (own := record.get("participant_code"))}
         if len(codes) > 1:

@@ -129,6 +129,13 @@ class Import:
                 yield as_row(record)
                 yield from (as_row(_withdrawal(own)) for own in held.values())
 
+    def held(self, record_ids: list[str]) -> list[str]:
+        """Those of these rows of which the register has a version, each by the id of one."""
+        codes = self._register.codes_by_id() if record_ids else {}
+        rows = {name.partition(VERSION_MARK)[0] for name in record_ids}.intersection(codes)
+        versions = ([old for old in self._register.records(codes[row][0]) if _row_id(old) == row] for row in rows)
+        return sorted(own[0]["record_id"] for own in versions)
+
     def refusing(self) -> list[str]:
         """The codes of those who are in the register, but refuse in this file."""
         return sorted(code for code in self._pages.refused_codes if code and self._register.records(code))

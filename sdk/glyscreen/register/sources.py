@@ -45,7 +45,7 @@ def people_in(
         require(keep, COLUMNS, "a register")
         yield from stored_people(source, notes, leave_as_it_is=source is not None)
         return
-    records, read_notes = read_records(source, options, [*keep, *optional])
+    records, read_notes, _ = read_records(source, options, [*keep, *optional])
     require(keep, records.names, source)
     notes += read_notes
     pages, remarks = FilePages(records), Remarks()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from glyscreen.columns.plan import TOLD
 from glyscreen.decision.answers import is_absent
 from glyscreen.decision.fields import FIELD
 from glyscreen.decision.outcome import Mask
@@ -20,6 +21,9 @@ from glyscreen.statistics.sampling import CURE, NEARLY_EVERYONE, Sample, numbers
 
 LEAST_TESTED = 30  # the US NCHS presents no proportion from fewer
 UNDIAGNOSED, DIAGNOSED, ALL = "Undiagnosed diabetes", "Diagnosed diabetes", "All diabetes"
+
+
+AS_WHO = "Undiagnosed, as WHO STEPS counts"
 
 
 @dataclass(frozen=True)
@@ -56,6 +60,8 @@ class Prevalence:
         # Where the diagnosed were left out or given no weight, their share is unknown, not zero.
         if self.weights[diagnosed].any():
             self.measures |= {DIAGNOSED: diagnosed, ALL: found.diabetes_range | diagnosed}
+        if any(told := cohort.cells.get(TOLD, [])):
+            self.measures[AS_WHO] = found.diabetes_range & ~diagnosed & (np.array(told, object) != "yes")
         self.measures["Intermediate result"] = found.raised & ~found.diabetes_range & ~diagnosed
 
     def _sample(self, weights: list[str] | None) -> Sample:
@@ -99,6 +105,8 @@ class Prevalence:
             measure: grouping.hidden(grouping.count(is_case & counts), counted, summable=not self._columns.weights)
             for measure, is_case in self.measures.items()
         }
+        if AS_WHO in hide:  # it differs from UNDIAGNOSED by a few people
+            hide[AS_WHO] = np.ones_like(hide[AS_WHO])
         if ALL in hide:  # a sum and one part would give away the other
             hide[ALL] = hide[ALL] | hide[UNDIAGNOSED] | hide[DIAGNOSED]
         rows = []
@@ -127,6 +135,8 @@ class Prevalence:
             f"Undiagnosed means one result in the diabetes range, before any confirmation. Tests: {', '.join(used)}. "
             "One kind of test misses cases that another finds, and a random reading misses most."
         )
+        if AS_WHO in self.measures:
+            yield "WHO counts all who were ever told of raised blood sugar (h7a) as diagnosed, on medicine or not."
         columns = self._columns
         if design := [f"{kind} from {name}" for kind, name in vars(columns).items() if name]:
             yield f"Design: {', '.join(design)}; {self.design.freedom:,} degrees of freedom."

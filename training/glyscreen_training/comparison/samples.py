@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from glyscreen.columns.opening import open_plan
 from glyscreen.columns.options import ReadOptions
-from glyscreen.columns.rows import open_plan
 from glyscreen.columns.steps import looks_like_steps
 from glyscreen.decision.answers import fold
 from glyscreen.decision.fields import BLOOD, FIELDS, SAFETY
@@ -83,11 +83,11 @@ def survey_sample(path: Path, options: ReadOptions) -> Dataset:
 def read_sample(path: Path, target: str | None, options: ReadOptions) -> Dataset:
     if options != ReadOptions():
         if target is not None:
-            raise GlyscreenError("--preset, --map and --glucose-unit are for surveys. Leave them out with --target.")
+            raise GlyscreenError("--preset, --map and the like are for surveys. Leave them out with --target.")
         return survey_sample(path, options)
     if target is not None or _named_label(column_names(path)):
         return table_sample(path, target)
-    with open_plan(path, FIELDS, options) as plan:
+    with open_plan(path, FIELDS, ReadOptions(ignore_rest=True)) as plan:
         # Faults such as a glucose column with no unit hide the blood results, and the user must hear of them.
         has_blood = bool(plan.faults) or not plan.recipes.keys().isdisjoint(BLOOD)
         is_survey = looks_like_steps(plan) or (has_blood and {"age", "sex"} <= plan.recipes.keys())

@@ -1,0 +1,157 @@
+"""Files that were once misread, and the rule that no unused value which could be an emergency ends in `routine`."""
+
+import contextlib
+import csv
+import io
+import os
+import pty
+import subprocess
+from datetime import date
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from glyscreen.columns.spellings import meaning_of
+from glyscreen.columns.unused import is_harmless
+from glyscreen.decision.fields import FIELD
+from glyscreen.errors import GlyscreenError
+
+CASES = Path(__file__).with_name("cases")
+STOPS = {
+    "blds.csv": "BLDS",
+    "glyhb.csv": "glyhb",
+    "chest-pain.csv": "(?s)Chest pain.*Thirst",
+    "diabetes-01.csv": "'diabetes' is not used",
+    "family-group.csv": "stands under 'family/'",
+    "fbs-rbs.csv": "FBS/RBS",
+    "test-type-f.csv": "whether the person had fasted",
+    "two-blocks.csv": "second table",
+    "second-table-wider.csv": "second table",
+    "hidden-sheet.xlsx": "several sheets",
+    "formula-no-value.xlsx": "no saved value",
+    "wrong-unit.csv": "look like mmol/L",
+    "age-bands.csv": r'values = { "50-59" = "\?"',
+    "all-women.csv": "no column gives sex",
+    "sex-hint.csv": r'values = { 1 = "\?", 2 = "\?" }',
+}
+READS = {
+    "sys-dia.csv": ["urgent", "refer"],
+    "jumla.csv": ["routine", "urgent"],
+    "totals-col2.csv": ["routine"] * 4,
+}
+
+
+def rows(text):
+    return list(csv.DictReader(io.StringIO(text)))
+
+
+@pytest.mark.parametrize("name", STOPS)
+def test_reading_stops_with_the_cause(batch, name):
+    with pytest.raises(GlyscreenError, match=STOPS[name]):
+        batch((CASES / name).read_bytes(), glucose_unit="mgdl")
+
+
+@pytest.mark.parametrize("name", READS)
+def test_it_is_read_rightly(batch, name):
+    assert [row["action"] for row in batch((CASES / name).read_bytes())] == READS[name]
+
+
+def test_ticked_boxes(batch):
+    text, toml = ((CASES / f"redcap-checkbox.{suffix}").read_text() for suffix in ("csv", "toml"))
+    assert [row["action"] for row in batch(text, toml=toml)] == ["urgent", "routine", "not_screened"]
+
+
+def test_a_reset_clock_gives_no_ages(batch, monkeypatch):
+    monkeypatch.setattr("glyscreen.columns.plan.FIRST_DAY", date.max)
+    with pytest.raises(GlyscreenError, match="Set the clock"):
+        batch((CASES / "clock-dob.csv").read_bytes())
+
+
+def test_a_consent_that_cannot_be_read_is_asked_about(cli):
+    assert "thumbprint" in cli("report", CASES / "consent.csv", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "needs"),
+    [
+        (["dmy-dates.csv"], ["clinic_today"]),
+        (["camp-1.csv", "camp-2.csv"], ["clinic"] * 2),
+        (["book-iso.csv", "book-resaved.csv"], ["clinic"] * 2),
+        (["same-instance.csv", "--preset=odk"], ["clinic", "rescreen"]),
+        (["nepali-code.csv"], ["clinic", "rescreen"]),
+    ],
+)
+def test_who_a_row_is(cli, arguments, needs):
+    cli("register", "import", *(CASES / name if name.endswith(".csv") else name for name in arguments))
+    assert sorted(row["need"] for row in rows(cli("register", "list").stdout)) == needs
+
+
+def test_an_erasure_reaches_nobody_in_another_village(cli):
+    cli("register", "import", CASES / "village-a.csv", "--register", "a.sqlite")
+    cli("register", "forget", "17", "--register", "a.sqlite")
+    cli("register", "import", CASES / "village-b.csv")
+    cli("register", "merge", "a.sqlite")
+    assert [row["need"] for row in rows(cli("register", "due").stdout)] == ["clinic_today"]
+
+
+@pytest.mark.parametrize(
+    ("column", "state"),
+    [
+        ("ReviewState", "rejected"),
+        ("_validation_status", "Not Approved"),
+        ("_validation_status", "validation_status_not_approved"),
+    ],
+)
+def test_a_submission_that_was_thrown_out_is_left_out_and_named_if_urgent(cli, tmp_path, column, state):
+    key = "uuid:11111111-aaaa-4bbb-8ccc-000000000001"
+    text = f"age,sex,fbs_mmol,KEY,{column}\n50,f,25,{key},{{}}\n50,f,5,{key[:-1]}2,approved\n"
+    cli("register", "import", "-", stdin=text.format(""))
+    assert f"now rejected: {key}" in cli("register", "import", "-", stdin=text.format(state)).stderr
+    done = cli("batch", stdin=text.format(state))
+    assert (len(rows(done.stdout)), f"clinic today: {key}" in done.stderr) == (1, True)
+
+
+def test_every_question_comes_at_once_even_from_the_end_of_a_long_file(batch):
+    text = "age,sex,a,b,c\n" + "22,f,,,\n" * 20_000 + "22,f,400,,\n" + "22,f,,,\n" * 20_000 + "22,f,,yes,\n"
+    with pytest.raises(GlyscreenError, match=r"(?s)'a' is not used.*'b' is not used") as stop:
+        batch(text)
+    assert "'c'" not in str(stop.value)
+    assert len(batch(text, ignore_rest=True)) == 40_002
+
+
+def test_a_terminal_asks_and_the_next_file_in_the_folder_needs_no_question(glyscreen_command, cli, tmp_path):
+    header = "Years,sex,BLDS,Chest pain,spoons\n"
+    (tmp_path / "first.csv").write_text(header + "30,2,352,no,1\n30,1,88,yes,3\n30,1,88,no,3\n")
+    (tmp_path / "second.csv").write_text(header + "30,2,141,no,1\n")
+    keyboard, terminal = pty.openpty()
+    os.write(keyboard, b"2\n?\nmale\nfemale\nfasting_glucose_mgdl\n2\n1\n")
+    command = [glyscreen_command, "batch", "first.csv"]
+    done = subprocess.run(
+        command, stdin=terminal, stderr=terminal, stdout=subprocess.PIPE, text=True, cwd=tmp_path, timeout=60
+    )
+    os.close(keyboard)
+    os.close(terminal)
+    assert [row["action"] for row in rows(done.stdout)] == ["urgent", "urgent", "routine"]
+    later = cli("batch", "second.csv")
+    assert (rows(later.stdout)[0]["action"], "first.map.toml" in later.stderr) == ("refer", True)
+
+
+NAMES = st.text(st.characters(categories=["L", "N"]) | st.sampled_from(" /-_.()"), max_size=12) | st.sampled_from(
+    ["Chest pain (yes/no)", "Ill (Y/N)", "lab/no", "sugar time", "x/RBS", "fasting_glucose_mgdl"]
+)
+EMERGENCIES = st.sampled_from(
+    ["352", "24,6", "२४.६", "HI", ">600", "190/120", "400 mg/dL", "yes", "Ndiyo", "✓", "TRUE", "+++"]
+)
+
+
+@settings(max_examples=400)
+@given(NAMES.filter(lambda name: not is_harmless(name)), EMERGENCIES, st.sampled_from([0, 3, 700]))
+def test_no_value_that_could_be_an_emergency_is_passed_over(batch, screener, name, value, blank_rows):
+    with contextlib.suppress(GlyscreenError):
+        last = batch(f"age;sex;{name}\n" + "22;f;\n" * blank_rows + f"22;f;{value}\n")[-1]
+        assert last["action"] != "routine" or last["problems"] or meaning_of(name)
+    with contextlib.suppress(GlyscreenError):
+        (result,) = screener.screen_many([{"age": 22, "sex": "f", name: value}])
+        assert result.action != "routine" or name in FIELD
