@@ -85,10 +85,10 @@ class Screener:
             if place := self._places.get(name):
                 coded[place[0]] = encode(place[1], value)
             elif passed is not None and name not in passed:
-                from glyscreen.columns.unused import is_harmless, refuse_if_answer  # slow to load, and seldom needed
+                from glyscreen.columns.unused import is_watched, refuse_if_answer  # slow to load, and seldom needed
 
                 refuse_if_answer(str(name), value, self._places)
-                passed.update([name] * is_harmless(str(name)))
+                passed.update([] if is_watched(str(name)) else [name])
         return coded
 
     @cached_property

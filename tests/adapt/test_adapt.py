@@ -34,7 +34,7 @@ def population(size, seed=0):
     people = [dict(zip(columns, row, strict=True)) for row in zip(*(c.tolist() for c in columns.values()), strict=True)]
     for person, result in zip(people, list(SCREENER.screen_many(people)), strict=True):
         is_case = random.random() < sigmoid(np.float64(-0.3 + 0.6 * logit(result.risk)))
-        person |= {"fasting_glucose_mmol": 8.0 if is_case else 5.0, "flagged": result.test_due}
+        person |= {"fasting_glucose_mmol": 8.0 if is_case else 5.0, "test_due": result.test_due}
     return people
 
 
@@ -109,7 +109,7 @@ def test_too_few_cases_says_how_many_more(run):
 @pytest.mark.parametrize("keep_untested", [True, False])
 def test_refuses_when_only_the_flagged_were_tested(run, keep_untested):
     people = [
-        person if person["flagged"] else untested(person) for person in PEOPLE if person["flagged"] or keep_untested
+        person if person["test_due"] else untested(person) for person in PEOPLE if person["test_due"] or keep_untested
     ]
     printed, _ = run(people, status=2)
     assert "sensitivity cannot be estimated. Only flagged people" in printed
@@ -118,17 +118,20 @@ def test_refuses_when_only_the_flagged_were_tested(run, keep_untested):
 def test_an_audit_sample_is_weighted_back(run):
     drawn = np.random.default_rng(1).random(len(PEOPLE)) < 0.3
     people = [
-        person if person["flagged"] or draw else untested(person) for person, draw in zip(PEOPLE, drawn, strict=True)
+        person if person["test_due"] or draw else untested(person) for person, draw in zip(PEOPLE, drawn, strict=True)
     ]
     assert "not a fair sample" in run(people, status=2)[0]
     assert "not a fair sample" in run([person | {"w": 2} for person in people], "--weights", "w", status=2)[0]
     recorded = [
         person
-        | {"selection_chance": 1 if person["flagged"] else 0.3, "audit_selected": bool(draw) and not person["flagged"]}
+        | {
+            "selection_chance": 1 if person["test_due"] else 0.3,
+            "audit_selected": bool(draw) and not person["test_due"],
+        }
         for person, draw in zip(people, drawn, strict=True)
     ]
     assert sensitivity(run(recorded)[1]) == pytest.approx(0.8, abs=0.04)
-    weighted = [person | {"w": 1 if person["flagged"] else 1 / 0.3} for person in people]
+    weighted = [person | {"w": 1 if person["test_due"] else 1 / 0.3} for person in people]
     assert sensitivity(run(weighted, "--weights", "w")[1]) == pytest.approx(0.8, abs=0.04)
 
 

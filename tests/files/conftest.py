@@ -5,8 +5,8 @@ import pytest
 from glyscreen import Screener
 from glyscreen.batch import screen_file
 from glyscreen.columns.options import ReadOptions
-from glyscreen.columns.plan import BORN, TOLD
-from glyscreen.columns.reading import SERIAL, read_records
+from glyscreen.columns.plan import BORN, SERIAL, TOLD
+from glyscreen.columns.reading import read_records
 from glyscreen.history.ids import TIME_AS_TYPED
 
 

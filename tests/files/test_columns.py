@@ -37,7 +37,7 @@ def with_columns(header, *rows):
         ("BMI (kg/m²)", "27", {"bmi": "27"}),
         ("Systolic blood pressure (mmHg);BP diastolic", "130;80", {"sbp": "130", "dbp": "80"}),
         ("sbp;sbp2", "140;130", {"sbp": "135"}),
-        ("glucose date;time of glucose test", "12/03/2026;9:30", {}),
+        ("glucose date;time of glucose test;seen on", "12/03/2026;9:30;12.03.2026", {}),
         ("BP", "130/80", {"sbp": "130", "dbp": "80"}),
         ("sbp1;sbp2;sbp3;dbp 1;dbp 2", "170;140;130;90;80", {"sbp": "135", "dbp": "85"}),
         (
@@ -106,6 +106,9 @@ def test_usual_spellings(read, header, row, expected):
         (",,Mother,\nage,sex,known diabetes,pregnant\n50,f,yes,yes\n", "(?s)under 'Mother'.*under 'Mother'"),
         (with_columns("glucose_mmol;fasted", "7.6;F"), "whether the person had fasted"),
         (with_columns("fasting_glucose_mmol", "95", "126", "40"), "look like mg/dL"),
+        (with_columns("Remarks", "12", "RBS 450"), "may hold answers"),
+        (with_columns("Azucar", "450 mg%", ">500"), 'fasting_glucose_mgdl = "Azucar"'),
+        (with_columns("family_history", "450 mg%"), "is coded"),
         ("edad,sexo\n50,H\n60,M\n", "coded H / M"),
         (with_columns("ppbs", *[""] * 600, "400"), "may hold answers"),
         (with_columns("left arm systolic", "190"), "may hold answers"),

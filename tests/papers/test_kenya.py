@@ -10,7 +10,7 @@ from glyscreen.errors import GlyscreenError
 from glyscreen_training.methods.kenya_network import KenyaClassifier, aligned_weights, chi_square, logistic_network
 from glyscreen_training.studies.kenya_data import file_sample
 
-STEPS = ReadOptions("steps", glucose_unit="mmol")
+STEPS = ReadOptions("steps", glucose_unit="mmol", ignore_rest=True)
 
 
 def steps_survey(rows):

@@ -121,6 +121,19 @@ def test_one_serial_number_is_another_person_in_another_file_and_on_another_day(
     assert sorted(person["age"] for person in own.people()) == ["25", "52", "52"]
 
 
+def test_strangers_never_take_each_others_place(table, device):
+    def people(*rows):
+        return table(*(dict(zip(("S.No", "age", "sex", "rbs_mgdl"), row, strict=True)) for row in rows))
+
+    own, first = device(), [(1, 45, "F", 450), (2, 50, "M", 100), (3, 60, "F", 380)]
+    own.take(people(*first))
+    own.take(people((1, 45, "F", 95), (2, 50, "M", 100), (3, 31, "M", 90)))
+    with pytest.raises(GlyscreenError, match="id 3 now seems to be someone else"):
+        own.take(people(*first[:2], (3, 22, "M", 90)))
+    assert own.take(people(first[0], (2, 50, "M", 110), first[2])) == (1, 2, 0)
+    assert (len(own.people()), list(own.needs().values()).count("clinic_today")) == (6, 2)
+
+
 def test_files_that_start_alike_stay_apart_in_one_register_and_when_two_are_merged(table, device):
     files = [table(WOMAN, *camp(seed, 30, ("age", "sex"))) for seed in (1, 2)]
     own, other = device(), device()

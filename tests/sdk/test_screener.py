@@ -33,7 +33,15 @@ def test_a_misspelt_field_is_never_dropped(screener):
 
 
 @pytest.mark.parametrize(
-    "stray", [{"chest_pain": True}, {"symtoms": "yes"}, {"fasting_glocose": 22}, {"sugar_spoons": 2}]
+    "stray",
+    [
+        {"chest_pain": True},
+        {"symtoms": "yes"},
+        {"fasting_glocose": 22},
+        {"sugar_spoons": 2},
+        {"vitals": {"sbp": 220}},
+        {"notes": "BP 220/130"},
+    ],
 )
 def test_another_key_is_judged_by_its_value_in_every_row(screener, stray):
     person = {"id": 7, "name": "Made-up A", "consent": True, "colour": "red", "age": 22, "sex": "f"}

@@ -95,6 +95,8 @@ class _Answers:
     def _missing(self, name: str) -> None:
         plan, same = self._plan, "the same for everyone"
         used = {position for recipe in plan.recipes.values() for position in recipe.columns}
+        taken = [entry.get("column") for entry in self._columns.values() if isinstance(entry, dict)]
+        used |= {position for position in range(len(plan.table.header)) if [column_name(plan, position)] in taken}
         free = {plan.title(position): position for position in range(len(plan.table.header)) if position not in used}
         if (chosen := _choose([same, *free])) == same:
             self._columns[name] = {"value": _typed(f"  Everyone's {name}:", lambda text: self._is_value(name, text))}

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from glyscreen.columns.cells import code_of, encoder, usable_value
 from glyscreen.columns.plan import Plan
-from glyscreen.columns.unused import is_harmless, may_hold_answers
+from glyscreen.columns.unused import is_watched, may_hold_answers
 from glyscreen.decision.answers import fold, is_absent, parse_number
 from glyscreen.decision.coding import Field
-from glyscreen.decision.fields import BLOOD
+from glyscreen.decision.fields import BLOOD, HABITS, HISTORY
 from glyscreen.files.block import DAMAGED
 
 REQUIRED = ("age", "sex")
@@ -43,7 +43,10 @@ def _has_unclear_codes(field: Field, cells: Sequence[str]) -> bool:
         return True
     if field.kind == "yes_no" and numbers.count("2") > 1 and 0 not in map(encoder(field), cells):
         return True  # with 1 and 2 but no 0, either could be yes
-    is_needed = field.name in REQUIRED or (field.kind == "choice" and 2 * len(numbers) > len(cells))
+    # An unusable safety answer or reading makes its row invalid. Any other would only be left out of the risk.
+    is_needed = field.name in (*REQUIRED, *HISTORY, *HABITS) or (
+        field.kind == "choice" and 2 * len(numbers) > len(cells)
+    )
     return is_needed and bool(cells) and all(usable_value(field, cell) is None for cell in cells)
 
 
@@ -92,15 +95,15 @@ def _check_unused(plan: Plan) -> None:
     for position in plan.free_columns():
         name = plan.table.header[position]
         is_index = not position and not name.strip()  # as data frames write it
-        if not (position in asked or is_index or name == DAMAGED or is_harmless(name)):
+        if is_watched(name) and not (position in asked or is_index or name == DAMAGED):
             plan.watched.add(position)
             if may_hold_answers(name, cells := plan.sample(position)):
                 ask_about_column(plan, position, cells)
                 plan.watched.remove(position)
 
 
-def check(plan: Plan, ignore_rest: bool) -> None:
+def check(plan: Plan) -> None:
     _check_required(plan)
     _check_values(plan)
-    if not ignore_rest:
+    if not plan.ignores_rest:
         _check_unused(plan)

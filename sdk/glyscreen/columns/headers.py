@@ -60,7 +60,7 @@ class _Recogniser:
             group = group_of(plan.table.header[position]) or plan.table.above[position]
             if meaning and (is_our_form or not (group and meaning.quantity in _LOWERING)):
                 self.found[meaning.quantity][position] = meaning
-            elif meaning and plan.sample(position):
+            elif meaning and plan.sample(position) and not plan.ignores_rest:
                 field = meaning.quantity if meaning.quantity != "fasted" else ""
                 plan.ask(
                     f"{plan.title(position)} stands under {group.strip()!r}, so it may not be the person's own.",

@@ -11,12 +11,13 @@ from glyscreen.columns.headers import add_by_headers, known_names
 from glyscreen.columns.maps import Map, add_map, load_map, map_of, saved_map
 from glyscreen.columns.options import ReadOptions
 from glyscreen.columns.other_rows import only_people
-from glyscreen.columns.plan import TOLD, Plan, Recipe
+from glyscreen.columns.plan import SERIAL, TOLD, Plan, Recipe
 from glyscreen.columns.presets import add_preset
 from glyscreen.columns.rows import look_through
-from glyscreen.columns.spellings import key, meaning_of, unit_named
+from glyscreen.columns.spellings import key, keys, meaning_of, unit_named
 from glyscreen.columns.steps import looks_like_steps
 from glyscreen.columns.tool_ids import add_tool_columns
+from glyscreen.columns.vocabulary import SERIALS
 from glyscreen.decision.answers import is_absent
 from glyscreen.decision.coding import Field
 from glyscreen.files.block import RowBlock
@@ -55,6 +56,7 @@ def _plan(table: Table, fields: Sequence[Field], options: ReadOptions, user_map:
         options.preset or settings.get("preset"), None, options.glucose_unit or settings.get("glucose_unit")
     )
     plan = Plan(table, fields, user_map.missing)
+    plan.ignores_rest = options.ignore_rest
     add_map(plan, user_map)
     if given.preset:
         add_preset(plan, given.preset, given.glucose_unit)
@@ -73,7 +75,10 @@ def _plan(table: Table, fields: Sequence[Field], options: ReadOptions, user_map:
     if not plan.is_research:
         add_tool_columns(plan)
     plan.recipes |= {name: Recipe((position,), str.strip) for name, position in kept.items()}
-    check(plan, options.ignore_rest)
+    serials = (n for n in plan.free_columns() if key(table.header[n]) in keys(SERIALS))
+    if keep and (serial := next(serials, None)) is not None:
+        plan.recipes[SERIAL] = Recipe((serial,), str.strip)
+    check(plan)
     return plan
 
 

@@ -50,6 +50,9 @@ def only_people(plan: Plan, block: Block) -> Block:
     headings = rows[own.mapped(lambda text: bool(text) and (key(text) == title or bool(meaning_of(text))), bool)]
     cells = block.rows() if len(headings) else []
     found = {row for row in headings.tolist() if _repeats_header(plan, list(cells[row]))}
+    first = plan.table.preview[:1]
+    if is_nobody[0] and first and known_names(first[0]) and list(block.rows()[0]) == list(first[0]):  # subheadings
+        found.add(0)
     if "participant_code" in recipes:
         is_nobody &= recipes["participant_code"].of_block(block).mapped(lambda text: not text or _is_total(text), bool)
     for label in {position, *range(min(LABEL_COLUMNS, len(plan.table.header)))} if is_nobody.any() else ():

@@ -22,6 +22,7 @@ from glyscreen.history.clock import FIRST_DAY
 from glyscreen.history.records import RECORD_COLUMNS
 
 BORN = "date of birth"  # read only where it gives the age as of today, to know the row by when that has grown
+SERIAL = "own serial"  # a number that a row has only in its own file
 LEFT_OUT = "left out"  # why a server or a survey says that a row is not to be counted, if it does
 TOLD = "told by STEPS"  # the answer that WHO counts as a diagnosis
 
@@ -118,7 +119,7 @@ class Plan:
         self.unit_given: set[str] = set()
         """Fields whose unit a map states, and is believed."""
         self.map_name = ""
-        self.needs_consent = False
+        self.needs_consent = self.ignores_rest = False
         self.birth_date: int | None = None
         self.date_order: str | None = None
         self._missing = dict.fromkeys(missing, "")

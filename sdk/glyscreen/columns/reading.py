@@ -10,6 +10,7 @@ import numpy as np
 from glyscreen.columns import dates
 from glyscreen.columns.opening import open_plan
 from glyscreen.columns.options import ReadOptions
+from glyscreen.columns.plan import SERIAL
 from glyscreen.columns.rows import Columns
 from glyscreen.columns.spellings import key
 from glyscreen.decision.fields import FIELDS
@@ -24,7 +25,6 @@ from glyscreen.history.table import Records
 # The first of these that a file has gives `source_id`. The last two are ODK's and CommCare's.
 ID_COLUMNS = ("source_id", "id", "pid", "participant_id", "patient_id", "instanceID", "formid")
 ROW = "row"
-SERIAL = "own serial"  # a `record_id` that is only a number in its own file
 
 
 class FileRecords(NamedTuple):

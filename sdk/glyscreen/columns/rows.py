@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from glyscreen.columns.cells import encoder, unusable
 from glyscreen.columns.checks import ask_about_codes, ask_about_column
 from glyscreen.columns.other_rows import only_people, without
-from glyscreen.columns.plan import BORN, LEFT_OUT, TOLD, Plan
+from glyscreen.columns.plan import BORN, LEFT_OUT, SERIAL, TOLD, Plan
 from glyscreen.columns.unused import may_hold_answers
 from glyscreen.decision.answers import is_absent
 from glyscreen.decision.fields import FIELD
@@ -158,7 +158,7 @@ def _describe(plan: Plan) -> list[str]:
     header = plan.table.header
     as_named, renamed = [], []
     for name, recipe in sorted(plan.recipes.items(), key=lambda item: item[1].columns):
-        if name in (BORN, LEFT_OUT, TOLD):
+        if name in (BORN, LEFT_OUT, SERIAL, TOLD):
             continue
         if [header[position] for position in recipe.columns] == [name] and not recipe.how:
             as_named.append(name)

@@ -111,11 +111,13 @@ OTHER_MEANING = (
     "spouse, partner, husband, wife, baby, child, head, worker, interviewer, enumerator"
 )
 
+SERIALS = "no, nr, s/n, s no, sl no, sr no, serial, serial no, serial number"
+NOTES = "notes, note, comments, comment, remarks"
 # Columns that bear on no result: a survey's bookkeeping, what servers add, our own output, and other measures.
 HARMLESS = (
-    "id, no, nr, n, s/n, s no, sl no, sr no, number, serial, serial no, serial number, row, index, unnamed 0, person, "
-    "code, name, full name, first name, last name, phone, phone number, mobile, address, notes, note, comments, "
-    "comment, remarks, region, district, ward, site, clinic, cluster, psu, stratum, strata, year, month, day, time, "
+    f"{SERIALS}, {NOTES}, id, pid, formid, n, number, row, index, unnamed 0, person, "
+    "code, name, full name, first name, last name, phone, phone number, mobile, address, "
+    "region, district, ward, site, clinic, cluster, psu, stratum, strata, year, month, day, time, "
     "latitude, longitude, altitude, accuracy, ethnicity, education, occupation, marital status, income, alcohol, hip, "
     "cholesterol, total cholesterol, hdl, ldl, triglycerides, sample weight, exam weight, fasting weight, "
     "key, instanceID, instanceName, SubmitterName, AttachmentsPresent, AttachmentsExpected, Status, ReviewState, "
@@ -130,7 +132,7 @@ OTHER_ANSWERS = (
 # Parts of names that suggest a field. They choose what is offered, and make any text in an unused column a question.
 LIKE = {
     "hba1c": "a1c, glyhb, ghb, hba",
-    "glucose": "gluc, glyc, glic, sugar, sukari, azúcar, prandial, शुगर, ग्लूकोज, glu, bg, bs, cbg, fbs, rbs",
+    "glucose": "gluc, glyc, glic, sugar, sukari, azúcar, prandial, शुगर, ग्लूकोज, glu, bg, bs, cbg, fbs, rbs, grbs",
     "bp": "systol, sistol, diastol, sbp, dbp, bp",
     "danger_signs": "danger, peligro, hatari, खतरे, drowsy, unconscious, confusion, vomit, chest pain",
     "ketones": "keton, cétone, cetona",

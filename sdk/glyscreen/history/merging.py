@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from glyscreen.decision.fields import BLOOD
+from glyscreen.errors import GlyscreenError
 from glyscreen.history.clock import UNDATED, day_of
 from glyscreen.history.identity import place_of
 from glyscreen.history.ids import as_version, differences, given_id, version_of
@@ -13,6 +14,7 @@ from glyscreen.result import Action
 
 FILLED_IN_LATER = frozenset((*BLOOD, "ketones", "clinic_outcome"))
 _FROM_CONTENT = re.compile(r"[vw][0-9a-f]{16}")
+_SERIAL = re.compile(r"s[0-9a-f]{12}-\w+")  # made from a file's own number for a row
 _SERIOUSNESS = {action.value: -rank for rank, action in enumerate(Action)}
 
 
@@ -27,9 +29,20 @@ def _unreplaced(records: Sequence[Record]) -> list[Record]:
     return [record for record in records if record["record_id"] not in replaced]
 
 
+def _is_someone_else(record: Record, old: Record) -> bool:
+    changed = {name for name in differences(record, old) if name in record and name in old}
+    return {"age", "sex"} <= changed or {"age", "height_cm", "weight_kg"} <= changed
+
+
 def _edited(record: Record, versions: Sequence[Record]) -> Record:
     """A result that an edit has left as it was belongs to the old answers."""
     newest = _unreplaced(versions)
+    if _SERIAL.fullmatch(record["record_id"]) and all(_is_someone_else(record, old) for old in versions):
+        raise GlyscreenError(
+            f"the row with id {record.get('source_id')} now seems to be someone else ({record['participant_code']}), "
+            "so nothing was imported. If rows were numbered again, put their ids back. If this is another survey, give "
+            "it a --source of its own. If it is one person, use register correct."
+        )
     if any(all(old.get(name) == record.get(name) for name in RESULT) for old in versions):
         record = {name: text for name, text in record.items() if name not in RESULT}
     return as_version(record, [record["record_id"], *(old["record_id"] for old in newest)])

@@ -148,7 +148,7 @@ class Import:
         if self._origins.continued:
             yield f"Taken as a later copy of the source {listed(self._origins.continued)}."
         elif self._origins.name:
-            yield f"Taken as a new source, {self._origins.name}."
+            yield f"Taken as a new source, {self._origins.name}. Other computers know a changed copy only by --source."
         if self._unasked:
             yield f"{self._unasked:,} screening(s) do not say whether the person consented, and are saved as such."
         if self._undated:

@@ -11,8 +11,7 @@ from statistics import median
 
 import numpy as np
 
-from glyscreen.columns.plan import BORN
-from glyscreen.columns.reading import SERIAL
+from glyscreen.columns.plan import BORN, SERIAL
 from glyscreen.decision.answers import fold, is_absent
 from glyscreen.decision.fields import FIELD
 from glyscreen.history.clock import UNDATED, day_of
@@ -26,7 +25,7 @@ from glyscreen.register.store import Register
 KEY_MARK = "#"  # in a source's name, before the key that it is known by
 ROWS_COMPARED = 50
 # Strangers now and then agree in a row or two, or in an age and a sex, but not in this many rows or measures.
-TELLING_ROWS, TELLING_MEASURES = 3, 4
+TELLING_ROWS, TELLING_MEASURES = 3, 3
 # A date may be spelt again, and an age from a date of birth grows.
 _PASSING = ("recorded_at", *SOURCE)
 
@@ -44,7 +43,7 @@ def _content(row: Record) -> str:
 
 
 def _own_id(row: Record) -> str:
-    own = row.get(SERIAL) or row.get("source_id", "")
+    own = row.get("source_id") or row.get(SERIAL, "")
     return "" if is_absent(own) else code_key(own)
 
 
@@ -131,17 +130,24 @@ class Origins:
             held = self._register.records(self._held_ids[record_id][0])
             versions = [old for old in held if old["record_id"].partition(VERSION_MARK)[0] == record_id]
             changes.append(min((_changes(row, old) for old in versions), key=len))
-            measures.append(sum(bool(FIELD[column].unit) for column in row if column in FIELD))
+            measures.append(sum(bool(FIELD[column].unit) for column in row.keys() & FIELD.keys() - FILLED_IN_LATER))
             name = versions[0].get("source_name", "")
         has_same_name = fold(name.rpartition(KEY_MARK)[0] or name) == fold(self._file_name)
-        alike = sum(
-            changed <= FILLED_IN_LATER
-            or (has_same_name and len(changed - {"recorded_at"}) == len(changed) == 1 and taken > 2)
-            for changed, taken in zip(changes, measures, strict=True)
-        )
+        alike = unlike = 0
+        for changed, taken in zip(changes, measures, strict=True):
+            if changed <= FILLED_IN_LATER:  # an age and a sex beside another reading say nothing either way
+                alike += has_same_name or not changed or taken >= TELLING_MEASURES
+            elif has_same_name and len(changed) == 1 and "recorded_at" not in changed and taken >= TELLING_MEASURES:
+                alike += 1
+            else:
+                unlike += 1
         if self._keys[numbers[0]].startswith("s"):
+            # Results filled in for a whole file leave no row unchanged.
+            alike = alike or (not unlike and len(changes) >= TELLING_ROWS) * len(changes)
             is_telling = has_same_name or alike >= TELLING_ROWS or not all(changes)
         else:  # rows without an id are shared only where they are alike, so what counts is how many of all are
-            is_most = 2 * len(shared) > min(size, len(self._keys))
-            is_telling = is_most and (starts_alike or median(measures) >= TELLING_MEASURES)
-        return name if is_telling and 2 * alike > len(numbers) else None
+            share = len(shared) / min(size, len(self._keys))
+            is_telling = share > 0.5 and (
+                starts_alike or median(measures) >= TELLING_MEASURES or (has_same_name and share > 0.7)
+            )
+        return name if is_telling and alike > unlike else None
