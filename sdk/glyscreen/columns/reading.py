@@ -96,7 +96,7 @@ def read_records(
         for block in columns.blocks():
             count += len(block)
             for name, column in columns.texts(block).items():
-                parts[name].append(column)
+                parts[name].append(column.compact())
     cells = {name: Column.joined(parts.pop(name, [])) for name in columns.recipes}
     by_key = {key(name): name for name in cells}
     cells |= {name: cells[by_key[key(name)]] for name in keep if name not in cells and key(name) in by_key}

@@ -47,12 +47,14 @@ class Column:
     def joined(cls, columns: Sequence["Column"]) -> Self:
         """One below the other."""
         place: dict[str, int] = {}
-        indices = [np.empty(0, np.intp)]
-        for column in columns:
-            indices.append(
-                np.array([place.setdefault(text, len(place)) for text in column.texts], np.intp)[column.index]
-            )
-        return cls(list(place), np.concatenate(indices))
+        numbers = [[place.setdefault(text, len(place)) for text in column.texts] for column in columns]
+        kind = np.min_scalar_type(-len(place))
+        indices = (np.array(own, kind)[column.index] for own, column in zip(numbers, columns, strict=True))
+        return cls(list(place), np.concatenate([np.empty(0, kind), *indices]))
+
+    def compact(self) -> Self:
+        """In as few bytes a row as will do, for holding a whole file."""
+        return type(self)(self.texts, self.index.astype(np.min_scalar_type(-len(self.texts))))
 
     def cells(self) -> NDArray[np.object_]:
         return np.array(self.texts, dtype=object)[self.index]

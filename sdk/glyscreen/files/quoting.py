@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 FORMULA_SIGNS = "=+-@"
 _MARKS = f'"\r\n{FORMULA_SIGNS}'
 _FORMULA = re.compile(rf"[ \t\r\n]*[{re.escape(FORMULA_SIGNS)}]")
+_FORMULA_IN_LINES = re.compile(rf"^[ \t]*[{re.escape(FORMULA_SIGNS)}]", re.MULTILINE)
 # Signed numbers, and bare signs such as a ketone strip's ++ or a dash for no answer.
 _HARMLESS = re.compile(r"\s*(?:[+-][\d.,]+(?:[eE][+-]?\d+)?|[+-][+/-]*)\s*")
 
@@ -29,10 +30,10 @@ def csv_cells(texts: Sequence[str], separator: str) -> Sequence[str]:
     """`csv_cell` for a whole column, which seldom needs any change."""
     distinct = set(texts)
     together = "".join(distinct)
-    if not any(mark in together for mark in separator + _MARKS):
-        return texts
+    if not (any(mark in together for mark in '"\r\n') or _FORMULA_IN_LINES.search("\n".join(distinct))):
+        return [f'"{text}"' if separator in text else text for text in texts] if separator in together else texts
     written = {text: csv_cell(text, separator) for text in distinct}
-    return [written[text] for text in texts]
+    return list(map(written.__getitem__, texts))
 
 
 def _safe(cells: NDArray[np.bytes_], separator: str) -> NDArray[np.bytes_]:
