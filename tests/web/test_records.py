@@ -255,3 +255,13 @@ def test_a_need_from_a_reset_clock_is_due_now(phone):
     code = phone.code
     phone.forward()
     assert phone.listed == [code]
+
+
+def test_going_through_the_answers_and_changing_none_makes_no_record(phone, tmp_path):
+    phone.screen(HIGH_RISK)
+    code = phone.code
+    phone.press("Change answers")
+    phone.answer(HIGH_RISK)
+    assert (phone.code, phone.action) == (code, "test")
+    phone.forward()
+    assert len(phone.export(tmp_path / "export.csv")) == 1
