@@ -37,7 +37,7 @@ def _code_hashes(columns: Columns, block: Block) -> NDArray[np.int64]:
 
 def _not_plain_screenings(columns: Columns, block: Block, has_code: NDArray[np.bool_]) -> NDArray[np.bool_]:
     records = Records(len(block), columns.recipes, lambda name: columns.texts(block, [name])[name])
-    is_other = records.kinds().mapped("screening".__ne__, bool)
+    is_other = ~records.is_screening()
     return np.where(has_code | records.filled("visit"), is_other, False) | records.filled("follows")
 
 

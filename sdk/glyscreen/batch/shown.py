@@ -37,7 +37,7 @@ def shown_rows(records: Records, screener: Screener, notes: list[str]) -> tuple[
         for name, texts in fold(people, screener, *SHOWN).shown().text().items():
             parts[name].append(texts)
         taken += len(people.rows)
-        is_screening, firsts = people.visits.kinds().mapped("screening".__eq__, bool), people.starts[:-1]
+        is_screening, firsts = people.visits.is_screening(), people.starts[:-1]
         alone = (
             is_screening[firsts] & ~people.standing("unseen")[firsts] & (people.shows[people.rows[firsts]] == firsts)
         )

@@ -110,9 +110,10 @@ def outcome(
     if "diabetes_range" in referred_for and set(record["clinic_outcome"].split()) <= {"hypertension", "other"}:
         note("This also closes their referral for a result in the diabetes range. Add what the clinic found of that.")
     done = f"Saved {record['clinic_outcome']} for {code}."
-    _tell_need(history, done) if len(history.records) > 1 else note(
-        f"{done} Their screening is not in this register yet."
-    )
+    if len(history.records) > 1:
+        _tell_need(history, done)
+    else:
+        note(f"{done} Their screening is not in this register yet.")
 
 
 @with_answer_flags

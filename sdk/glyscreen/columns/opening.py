@@ -106,7 +106,7 @@ def open_plan(
             if plan.faults or asks:  # so that every question comes at once
                 table.keep()
                 look_through(plan, (only_people(plan, block) for block in table.blocks()))
-            if not (asks and plan.faults and all(fault.column is not None or fault.field for fault in plan.faults)):
+            if not (asks and plan.faults and all(fault.is_question for fault in plan.faults)):
                 break
             from glyscreen.columns.asking import answered
 

@@ -101,6 +101,10 @@ class Fault(NamedTuple):
     field: str = ""
     codes: Sequence[str] = ()
 
+    @property
+    def is_question(self) -> bool:
+        return self.column is not None or bool(self.field)
+
 
 class Plan:
     def __init__(self, table: Table, fields: Iterable[Field], missing: Iterable[str] = ()) -> None:

@@ -45,7 +45,7 @@ def refusal(plan: Plan) -> GlyscreenError:
         if len(faults) == 1
         else [f"{plan.table.name}:", *(f"- {text}" for text in faults)]
     )
-    if any(fault.column is not None or fault.field for fault in plan.faults):
+    if any(fault.is_question for fault in plan.faults):
         where = f"these lines to {plan.map_name}" if plan.map_name else "these lines in a file, and give it as --map"
         lines += [
             f"To settle this, {'add' if plan.map_name else 'put'} {where}. Remove the # from those that are right:"

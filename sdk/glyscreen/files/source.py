@@ -6,7 +6,7 @@ import math
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
-from typing import TYPE_CHECKING, BinaryIO
+from typing import IO, TYPE_CHECKING, BinaryIO
 
 from glyscreen.errors import GlyscreenError
 from glyscreen.files import limits
@@ -35,25 +35,23 @@ class Source:
     def whole(self) -> BinaryIO:
         """The content from its start, as a file that can be read again. A pipe is first copied to a nameless file."""
         if not self._stream.seekable():
-            import shutil
-            import tempfile
-
-            copy = self._cleanup.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-            copy.write(self.head)
-            shutil.copyfileobj(self._stream, copy)
-            self._stream = copy
+            self._stream = self._nameless_copy(self._stream, self.head)
         self._stream.seek(self._start)
         return self._stream
 
     def member(self, archive: "ZipFile", name: str) -> "Source":
+        with archive.open(name) as packed:
+            return Source(self._nameless_copy(packed), self.name, self._cleanup, self._encoding)
+
+    def _nameless_copy(self, stream: IO[bytes], already_read: bytes = b"") -> BinaryIO:
         import shutil
         import tempfile
 
         copy = self._cleanup.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-        with archive.open(name) as packed:
-            shutil.copyfileobj(packed, copy)
+        copy.write(already_read)
+        shutil.copyfileobj(stream, copy)
         copy.seek(0)
-        return Source(copy, self.name, self._cleanup, self._encoding)
+        return copy
 
     def size(self) -> int:
         return self.whole().seek(0, io.SEEK_END)

@@ -5,14 +5,13 @@ someone else's in the next village, so that erasure has no code: it `replaces` t
 """
 
 import hashlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from glyscreen.history.codes import code_key, folded_code, read_code
-from glyscreen.history.identity import place_of
+from glyscreen.history.identity import fullest_place, place_of
 from glyscreen.history.ids import content_id
-from glyscreen.history.records import VERSION_MARK, Record
+from glyscreen.history.records import Cells, Record, row_id
 
-Cells = Mapping[str, str]
 FORMAT_1_MARK = "f"  # before a hash of the code alone, which is all that a format 1 register kept
 
 
@@ -22,14 +21,6 @@ def _place_mark(code: str, place: Sequence[str]) -> str:
 
 def _format_1_mark(code: str) -> str:
     return FORMAT_1_MARK + hashlib.sha256(f"forgotten {folded_code(code)}".encode()).hexdigest()
-
-
-def _row_id(record: Cells) -> str:
-    return record["record_id"].partition(VERSION_MARK)[0]
-
-
-def _place(person: Sequence[Cells]) -> tuple[str, ...]:
-    return tuple(map(max, zip(*map(place_of, person), strict=True)))
 
 
 def erasure(code: str = "", marks: Iterable[str] = (), device: str = "") -> Record:
@@ -42,9 +33,9 @@ def erasure_of(code: str, person: Sequence[Cells], by_ids_alone: bool = False) -
     """`by_ids_alone` spares anyone else who has this code in the same place."""
     if own := read_code(code):
         return erasure(own)
-    place = _place(person)
+    place = fullest_place(person)
     return erasure(
-        marks=[*map(_row_id, person), *([_place_mark(code, place)] if any(place) and not by_ids_alone else [])]
+        marks=[*map(row_id, person), *([_place_mark(code, place)] if any(place) and not by_ids_alone else [])]
     )
 
 
@@ -87,8 +78,8 @@ class Erasures:
 
 
 def _marks(code: str, person: Sequence[Cells]) -> Iterator[str]:
-    yield from map(_row_id, person)
-    source, village, household = _place(person)
+    yield from map(row_id, person)
+    source, village, household = fullest_place(person)
     yield _place_mark(code, (source, village, household))
     if source or village:
         yield _place_mark(code, (source, village, ""))

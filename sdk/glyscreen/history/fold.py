@@ -17,20 +17,27 @@ from glyscreen.history.needs import NEEDS, Need
 from glyscreen.history.order import Standing
 from glyscreen.history.people import People
 from glyscreen.history.records import FINDINGS, findings
-from glyscreen.history.state import CLOSED, NOT_SEEN, SEEN_EARLIER, SEEN_TODAY, first_state, reasons, reasons_of_needs
+from glyscreen.history.state import (
+    ACTION_CODES,
+    CLOSED,
+    NOT_SEEN,
+    SEEN_EARLIER,
+    SEEN_TODAY,
+    first_state,
+    reasons,
+    reasons_of_needs,
+)
 from glyscreen.history.step import step_program
 from glyscreen.history.table import Records, stacked
 from glyscreen.model.outputs import Decisions, Layout
 from glyscreen.model.program.evaluate import evaluate_named
 from glyscreen.model.program.graph import Program
 from glyscreen.model.program.network import Floats
-from glyscreen.result import Action
 from glyscreen.screener import Screener
 
 SHOWN = ("action", "test_due", "reason", "earlier", "problem", "first", "advice")
 """The groups of outputs that `Folded.shown` needs."""
 _RISKS = ("risk", "band", "missed_risk", "future_risk")
-_ACTION_CODES = {action.value: code for code, action in enumerate(Action)}
 _DECIDED = "decided."
 
 
@@ -61,9 +68,9 @@ def _record_inputs(people: People) -> dict[str, Any]:
         **{f"answer.{name}": visits.coded(name) for name in FIELD},
         "day": read("recorded_at", clock.day_of),
         "today": clock.today(),
-        "screening": visits.kinds().mapped("screening".__eq__),
+        "screening": visits.is_screening().astype(float),
         **{name: read(name, "yes".__eq__) for name in ("audit_selected", "sent_to_clinic", "seen_test_due")},
-        "seen_action": read("seen_action", lambda text: _ACTION_CODES.get(folded_text(text), UNKNOWN)),
+        "seen_action": read("seen_action", lambda text: ACTION_CODES.get(folded_text(text), UNKNOWN)),
         **{f"found.{it}": read("clinic_outcome", lambda text, it=it: it in findings(text)) for it in FINDINGS},
         **dict(_seen_reasons(visits)),
         **{f"standing.{name}": people.standing(name) for name in Standing._fields},

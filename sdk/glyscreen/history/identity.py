@@ -4,7 +4,7 @@ A code that glyscreen made is one person. A survey's own numbers often start aga
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import product
 
@@ -13,9 +13,8 @@ from glyscreen.decision.answers import fold
 from glyscreen.decision.fields import FIELD
 from glyscreen.history.clock import day_of
 from glyscreen.history.codes import read_code
-from glyscreen.history.records import kind
+from glyscreen.history.records import Cells, kind
 
-Cells = Mapping[str, str]
 Group = list[int]
 
 PLACE = ("source_name", "village", "household")
@@ -28,6 +27,11 @@ _fold = lru_cache(maxsize=CACHED_TEXTS)(fold)
 
 def place_of(record: Cells) -> tuple[str, ...]:
     return tuple(_fold(record.get(name, "")) for name in PLACE)
+
+
+def fullest_place(records: Sequence[Cells]) -> tuple[str, ...]:
+    """With each part that any of them gives."""
+    return tuple(map(max, zip(*map(place_of, records), strict=True)))
 
 
 @lru_cache(maxsize=CACHED_TEXTS)
@@ -74,7 +78,7 @@ class _Splitter:
         return min((kind(r) != "screening", r.get("recorded_at", ""), r["record_id"]) for r in self._counting(group))
 
     def _place(self, group: Group) -> tuple[str, ...]:
-        return tuple(map(max, zip(*map(place_of, self._counting(group)), strict=True)))
+        return fullest_place(self._counting(group))
 
     def _fitting(self, group: Group, people: Sequence[Group]) -> list[Group]:
         own = [record for record in self._counting(group) if not record.keys().isdisjoint(TELLING)]

@@ -4,7 +4,7 @@ import hashlib
 import math
 import re
 from collections import defaultdict
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Sequence
 from functools import lru_cache
 
 from glyscreen.columns.cells import encoder
@@ -12,9 +12,7 @@ from glyscreen.decision.coding import UNKNOWN
 from glyscreen.decision.fields import FIELD
 from glyscreen.history.codes import folded_code, read_code
 from glyscreen.history.identity import place_of
-from glyscreen.history.records import COLUMNS, RESULT, VERSION_MARK, Record
-
-Cells = Mapping[str, str]
+from glyscreen.history.records import COLUMNS, RESULT, VERSION_MARK, Cells, Record
 
 TIME_AS_TYPED = "time_as_typed"  # beside a `recorded_at` that a file spelt in another way
 FNV_START, FNV_PRIME = 0xCBF29CE484222325, 0x100000001B3  # FNV-1a in 64 bits, which a phone can compute offline

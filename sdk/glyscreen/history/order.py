@@ -10,9 +10,8 @@ from typing import NamedTuple
 
 from glyscreen.history.clock import Moment, is_to_come, moment
 from glyscreen.history.needs import NEEDS, REFERRALS
-from glyscreen.history.records import VISITS, Record, findings, has_answers, kind
+from glyscreen.history.records import VISITS, Cells, Record, findings, has_answers, kind
 
-Cells = Mapping[str, str]
 _SENDS = [NEEDS[need] for need in REFERRALS]
 Earlier = list[set[int]]
 """For each visit, some of those that are known to be earlier."""

@@ -12,13 +12,13 @@ from glyscreen.history.codes import code_key
 from glyscreen.history.erasure import Erasures, as_erasure
 from glyscreen.history.ids import identified
 from glyscreen.history.people import people_under_code
-from glyscreen.history.records import VERSION_MARK, is_refusal
+from glyscreen.history.records import VERSION_MARK, is_refusal, unversioned
 from glyscreen.history.table import PAGE_ROWS, Indices, RecordPage, Records
 
 
 def _person_key(code: str, record_id: str) -> str:
     """One submission that was sent twice is one person, with or without a code."""
-    return code_key(code) if code else record_id and f"{VERSION_MARK}{record_id.partition(VERSION_MARK)[0]}"
+    return code_key(code) if code else record_id and f"{VERSION_MARK}{unversioned(record_id)}"
 
 
 class FilePages:

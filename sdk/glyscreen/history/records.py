@@ -10,6 +10,7 @@ from glyscreen.decision.fields import FIELD
 
 Record = dict[str, str]
 """The cells that are not empty, by column."""
+Cells = Mapping[str, str]
 
 IDENTITY = ("participant_code", "consent", "worker", "village", "household")
 # `recorded_at` is ISO 8601 by the device's own clock, which may be wrong. `sent_to_clinic` is the person's own word,
@@ -47,6 +48,15 @@ def new_record_id() -> str:
     return f"r{secrets.token_hex(8)}"  # with a letter in front, a spreadsheet keeps it as text
 
 
+def unversioned(record_id: str) -> str:
+    """The id that a row and all its edits share."""
+    return record_id.partition(VERSION_MARK)[0]
+
+
+def row_id(record: Cells) -> str:
+    return unversioned(record.get("record_id", ""))
+
+
 def kind_of(visit: str, age: str, sex: str) -> str:
     """One of KINDS. A row that does not say is a screening if it gives an age or a sex."""
     if visit in KINDS:
@@ -54,7 +64,7 @@ def kind_of(visit: str, age: str, sex: str) -> str:
     return "follow_up" if _is_absent(age) and _is_absent(sex) else "screening"
 
 
-def kind(record: Mapping[str, str]) -> str:
+def kind(record: Cells) -> str:
     return kind_of(record.get("visit", ""), record.get("age", ""), record.get("sex", ""))
 
 
@@ -70,7 +80,7 @@ def is_outcome(outcomes: Collection[str]) -> bool:
     return chosen.issubset(CLINIC_OUTCOMES) and all(len(chosen.intersection(rivals)) < 2 for rivals in RIVAL_OUTCOMES)
 
 
-def has_answers(record: Mapping[str, str]) -> bool:
+def has_answers(record: Cells) -> bool:
     return not all(_is_absent(text) for name, text in record.items() if name in FIELD)
 
 

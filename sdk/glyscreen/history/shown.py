@@ -6,11 +6,9 @@ from glyscreen.decision import rules
 from glyscreen.decision.coding import UNKNOWN
 from glyscreen.decision.person import Person
 from glyscreen.history.needs import DISTANT_NEEDS, NEEDS, NOTICE_DAYS
-from glyscreen.history.state import CLOSED, OWN_REASONS, State, Visit, decision_reasons, reasons_of_needs
+from glyscreen.history.state import ACTION_CODES, CLOSED, OWN_REASONS, State, Visit, decision_reasons, reasons_of_needs
 from glyscreen.model.program.trace import Operand, Value, any_of, first_of, named, select
 from glyscreen.result import Action
-
-_CODE = {action.value: code for code, action in enumerate(Action)}
 
 
 def _open_needs(state: State) -> dict[str, Value]:
@@ -40,11 +38,11 @@ def shown(
     called_for = {name: any_of(today[code] for code in codes) for name, codes in decision_reasons().items()}
     for name in ("urgent", "refer"):
         called_for[name] |= any_of(today[code] for code in OWN_REASONS[name])
-    own_action = first_of([(holds, _CODE[name]) for name, holds in called_for.items()], _CODE["routine"])
-    by_need = [(is_open[need], _CODE[action]) for need, action in NEEDS.items() if action != Action.ROUTINE]
-    otherwise = [(called_for["not_screened"], _CODE["not_screened"]), (visit.unseen, _CODE["advise"])]
-    action = select(is_first, own_action, first_of([*by_need, *otherwise], _CODE["routine"]))
-    chosen = {name: action.equals(code) for name, code in _CODE.items()}
+    own_action = first_of([(holds, ACTION_CODES[name]) for name, holds in called_for.items()], ACTION_CODES["routine"])
+    by_need = [(is_open[need], ACTION_CODES[action]) for need, action in NEEDS.items() if action != Action.ROUTINE]
+    otherwise = [(called_for["not_screened"], ACTION_CODES["not_screened"]), (visit.unseen, ACTION_CODES["advise"])]
+    action = select(is_first, own_action, first_of([*by_need, *otherwise], ACTION_CODES["routine"]))
+    chosen = {name: action.equals(code) for name, code in ACTION_CODES.items()}
 
     need = _first(is_open)
     own = {**today, "audit_selected": today["audit_selected"] & ~is_first}

@@ -13,6 +13,7 @@ from glyscreen.history.needs import NEEDS
 from glyscreen.history.order import Standing
 from glyscreen.history.records import FINDINGS
 from glyscreen.model.program.trace import Tracer, Value, any_of
+from glyscreen.result import Action
 
 State = dict[str, Value]
 
@@ -37,6 +38,7 @@ OWN_REASONS = {
     "advise": ("history_unseen", "rescreen_due"),
 }
 NOT_SEEN, SEEN_TODAY, SEEN_EARLIER = range(3)
+ACTION_CODES = {action.value: code for code, action in enumerate(Action)}
 
 
 @cache

@@ -32,7 +32,7 @@ class Rounds:
     def _starts(self) -> Indices:
         """For each person, the visit that began the round: a screening, or failing that any with answers."""
         people = self.folded.people
-        is_screening = people.visits.kinds().mapped("screening".__eq__, bool)
+        is_screening = people.visits.is_screening()
         starts = people.first_where(is_screening)
         for others in (people.first_where((self.entered != UNKNOWN).any(axis=1)), people.starts[:-1]):
             starts = np.where(starts == NOBODY, others, starts)

@@ -63,6 +63,9 @@ class Records:
             return self["visit"]
         return Column.computed(kind_of, [self[name] for name in ("visit", "age", "sex")])
 
+    def is_screening(self) -> NDArray[np.bool_]:
+        return self.kinds().mapped("screening".__eq__, bool)
+
     def coded(self, name: str) -> NDArray[Any] | float:
         """One field's answers in the program's coding, or just UNKNOWN if nobody has one."""
         return self[name].mapped(encoder(FIELD[name])) if self.has(name) else UNKNOWN

@@ -5,7 +5,7 @@ from glyscreen.decision.blood import Blood
 from glyscreen.decision.person import Person
 from glyscreen.history.clock import UNDATED
 from glyscreen.history.needs import DAYS_ALLOWED
-from glyscreen.history.state import CLOSED, SEEN_TODAY, State, Visit, decision_reasons, reasons
+from glyscreen.history.state import ACTION_CODES, CLOSED, SEEN_TODAY, State, Visit, decision_reasons, reasons
 from glyscreen.model.program.trace import Value, all_of, any_of
 from glyscreen.result import Action
 
@@ -23,7 +23,7 @@ def _seen(state: State, visit: Visit) -> dict[str, Value]:
     seen = {code: visit.seen[code].equals(SEEN_TODAY) for code in reasons()}
 
     def is_unexplained(action: Action) -> Value:
-        shown = visit.seen_action.equals(list(Action).index(action))
+        shown = visit.seen_action.equals(ACTION_CODES[action])
         shown = shown | visit.seen_test_due if action == Action.TEST else shown
         return shown & ~any_of(visit.seen[code] >= SEEN_TODAY for code in reasons(action))
 

@@ -8,7 +8,7 @@ from glyscreen.history.erasure import Erasures, erasure_of
 from glyscreen.history.identity import PLACE
 from glyscreen.history.people import people_under_code
 from glyscreen.history.person import History
-from glyscreen.history.records import VERSION_MARK, Record
+from glyscreen.history.records import Record, unversioned
 from glyscreen.register.store import Register
 from glyscreen.screener import Screener
 
@@ -51,7 +51,7 @@ def history_of(register: Register, typed: str, screener: Screener) -> tuple[Hist
 
 def holder_of(register: Register, record_id: str) -> list[Record]:
     """The records of the person who has the one with this id, if anyone has."""
-    codes = set(register.codes_by_id().get(record_id.partition(VERSION_MARK)[0], ()))
+    codes = set(register.codes_by_id().get(unversioned(record_id), ()))
     people = [own for code in codes for own in people_under_code(register.records(code)).values()]
     holders = [own for own in people if any(record["record_id"] == record_id for record in own)]
     if len(holders) > 1:

@@ -10,7 +10,7 @@ from glyscreen.history.codes import code_key
 from glyscreen.history.ids import as_typed, content_id, identified, is_random
 from glyscreen.history.pages import FilePages
 from glyscreen.history.people import people_under_code
-from glyscreen.history.records import CLINIC_OUTCOMES, VERSION_MARK, Record, kind
+from glyscreen.history.records import CLINIC_OUTCOMES, VERSION_MARK, Record, kind, row_id, unversioned
 from glyscreen.history.remarks import Remarks
 from glyscreen.history.seen import seen_cells
 from glyscreen.history.table import Indices, RecordPage, Records
@@ -19,10 +19,6 @@ from glyscreen.register.origins import Origins, code_of
 from glyscreen.register.rows import StoredRow, as_row
 from glyscreen.register.store import Register
 from glyscreen.screener import Screener
-
-
-def _row_id(record: Record) -> str:
-    return record.get("record_id", "").partition(VERSION_MARK)[0]
 
 
 class Import:
@@ -96,7 +92,7 @@ class Import:
         if code is None and "record_id" not in copies[0]:
             self._origins.place(self._origin_numbers[row], copies[0])
             return
-        code = code or next(iter(self._codes_by_id.get(_row_id(copies[0]), ())), None) or code_of(_row_id(copies[0]))
+        code = code or next(iter(self._codes_by_id.get(row_id(copies[0]), ())), None) or code_of(row_id(copies[0]))
         for record in copies:
             record["participant_code"] = code
 
@@ -108,9 +104,9 @@ class Import:
 
     def _has_moved(self, record: Record, code: str) -> bool:
         """Whether a row is held only under another code. It is then taken up once the whole file has been seen."""
-        if not (codes := self._codes_by_id.get(_row_id(record))) or not is_random(record["record_id"]):
+        if not (codes := self._codes_by_id.get(row_id(record))) or not is_random(record["record_id"]):
             return False
-        self._offered.add((code, _row_id(record)))
+        self._offered.add((code, row_id(record)))
         if code not in codes:
             self._moved.append(record)
         return code not in codes
@@ -118,9 +114,9 @@ class Import:
     def _moves(self) -> Iterator[StoredRow]:
         """An edit that corrects the code takes the visit away from the person who had it."""
         for record in self._moved:
-            left = {code for code in self._codes_by_id[_row_id(record)] if (code, _row_id(record)) not in self._offered}
+            left = {code for code in self._codes_by_id[row_id(record)] if (code, row_id(record)) not in self._offered}
             held = {
-                code: [old for old in self._register.records(code) if _row_id(old) == _row_id(record)] for code in left
+                code: [old for old in self._register.records(code) if row_id(old) == row_id(record)] for code in left
             }
             newer = (
                 old for own in held.values() for old in own if record["record_id"] in old.get("replaces", "").split()
@@ -132,8 +128,8 @@ class Import:
     def held(self, record_ids: list[str]) -> list[str]:
         """Those of these rows of which the register has a version, each by the id of one."""
         codes = self._register.codes_by_id() if record_ids else {}
-        rows = {name.partition(VERSION_MARK)[0] for name in record_ids}.intersection(codes)
-        versions = ([old for old in self._register.records(codes[row][0]) if _row_id(old) == row] for row in rows)
+        rows = {unversioned(name) for name in record_ids}.intersection(codes)
+        versions = ([old for old in self._register.records(codes[row][0]) if row_id(old) == row] for row in rows)
         return sorted(own[0]["record_id"] for own in versions)
 
     def refusing(self) -> list[str]:

@@ -18,7 +18,7 @@ from glyscreen.history.clock import UNDATED, day_of
 from glyscreen.history.codes import code_from, code_key
 from glyscreen.history.ids import content_id, differences
 from glyscreen.history.merging import FILLED_IN_LATER
-from glyscreen.history.records import SOURCE, VERSION_MARK, Record
+from glyscreen.history.records import SOURCE, Record, row_id
 from glyscreen.history.table import PAGE_ROWS, Records
 from glyscreen.register.store import Register
 
@@ -128,7 +128,7 @@ class Origins:
         for number, row in zip(numbers, self._rows.take(np.array(numbers)).dicts(), strict=True):
             record_id = f"{self._keys[number]}-{source}"
             held = self._register.records(self._held_ids[record_id][0])
-            versions = [old for old in held if old["record_id"].partition(VERSION_MARK)[0] == record_id]
+            versions = [old for old in held if row_id(old) == record_id]
             changes.append(min((_changes(row, old) for old in versions), key=len))
             measures.append(sum(bool(FIELD[column].unit) for column in row.keys() & FIELD.keys() - FILLED_IN_LATER))
             name = versions[0].get("source_name", "")

@@ -19,7 +19,7 @@ from glyscreen.history.codes import code_key
 from glyscreen.history.erasure import Erasures
 from glyscreen.history.merging import absorbed
 from glyscreen.history.people import people_under_code
-from glyscreen.history.records import MOST_RECORDS, VERSION_MARK, Record
+from glyscreen.history.records import MOST_RECORDS, Record, unversioned
 from glyscreen.history.table import PAGE_ROWS, RecordPage
 from glyscreen.register import database as file
 from glyscreen.register.rows import ERASURES, StoredRow, as_record, as_row, as_table
@@ -69,7 +69,7 @@ class Register:
         """For each row's own id, the codes under which any version of it is held."""
         codes = defaultdict(list)
         for code, record_id in self._database.execute("SELECT code, id FROM records WHERE code > ?", [ERASURES]):
-            codes[record_id.partition(VERSION_MARK)[0]].append(code)
+            codes[unversioned(record_id)].append(code)
         return dict(codes)
 
     def codes(self) -> set[str]:

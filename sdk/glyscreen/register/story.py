@@ -25,8 +25,9 @@ def _line(record: Record, label: str) -> str:
 
 def visit_lines(history: History) -> Iterator[str]:
     """The visits that count, numbered, and then those that were withdrawn."""
-    yield from (_line(visit, f"{number}.") for number, visit in enumerate(history.visits, 1))
-    if len({visit.get("replaces") or visit["record_id"] for visit in history.visits}) < len(history.visits):
+    visits = history.visits
+    yield from (_line(visit, f"{number}.") for number, visit in enumerate(visits, 1))
+    if len({visit.get("replaces") or visit["record_id"] for visit in visits}) < len(visits):
         yield "Two of these are corrections of one visit. Both count until you correct either."
     by_id = {record["record_id"]: record for record in history.records}
     for withdrawal in (record for record in history.records if record["visit"] == "withdrawn"):
@@ -37,12 +38,13 @@ def visit_lines(history: History) -> Iterator[str]:
 
 
 def need_lines(history: History, say: Language) -> Iterator[str]:
-    for number, need in enumerate(history.needs):
+    needs = history.needs
+    for number, need in enumerate(needs):
         yield describe_need(need, say, is_next=not number)
         yield from (f"  - {say(f'reason.{code}')}" for code in need.reasons)
     if (
-        history.need
-        and history.need.name in REFERRALS
+        needs
+        and needs[0].name in REFERRALS
         and any(findings(each.get("clinic_outcome", "")) for each in history.visits)
     ):
         yield "No finding is known to come after this referral. If one did, record it again with: register outcome"

@@ -25,7 +25,7 @@ def visit_facts(rounds: Rounds) -> Facts:
     untreated = has_glucose & (folded.decisions["reason.already_diagnosed"] == 0)
     facts = {
         "answered": np.any(list(entered.values()), axis=0),
-        "scored": outcomes(folded.answers).eligible & folded.people.visits.kinds().mapped("screening".__eq__, bool),
+        "scored": outcomes(folded.answers).eligible & folded.people.visits.is_screening(),
         "strips": sum(entered[mmol] | entered[mgdl] for mmol, mgdl in readings),  # one reading may be in both units
         "implausible": np.any([entered[name] & ~usable[name] for name in FIELD], axis=0),
         "untreated": untreated,
