@@ -15,7 +15,7 @@ from glyscreen.errors import GlyscreenError
 
 COMMANDS = (
     *("screen", "batch", "app", "info"),
-    *("register", "report", "adapt", "export"),
+    *("register", "report", "adapt", "retrace", "export"),
     *("data", "train", "evaluate", "compare", "study"),
 )
 NETWORK_PACKAGES = ("ai_edge_litert", "anfis_toolbox", "keras", "minisom", "tensorflow")

@@ -20,6 +20,10 @@ NEUTRAL_SETTINGS = {"intercept": 0.0, "slope": 1.0, "locally_calibrated": 0.0, "
 HIGH_BAND_RISK = 0.1  # about twice the share of undiagnosed diabetes among US adults
 
 
+def feature_names() -> set[str]:
+    return set(features(Person(Tracer(FIELD).inputs)))
+
+
 def feature_matrix(answers: Floats, names: Sequence[str]) -> Floats:
     """The named features of coded answers, exactly as the screening program computes them."""
     tracer = Tracer(FIELD)
