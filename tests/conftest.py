@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -7,6 +8,7 @@ import pytest
 from hypothesis import settings
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
+NODE_MODULES = Path(__file__).parents[1] / "node_modules"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -27,6 +29,13 @@ def shared_data():
     if not SHARED_DATA.is_dir():
         pytest.skip("the real data sets are not in ../shared/data")
     return SHARED_DATA
+
+
+@pytest.fixture(scope="session")
+def node_modules():
+    if not (shutil.which("node") and NODE_MODULES.is_dir()):
+        pytest.skip("needs Node and the packages in package.json: run npm install")
+    return NODE_MODULES
 
 
 @pytest.fixture(scope="session")

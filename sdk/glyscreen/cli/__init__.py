@@ -23,6 +23,7 @@ ANALYSIS_PACKAGES = ("joblib", "matplotlib", "pandas", "scipy", "sklearn", "thre
 NEEDS_EXTRA = "this needs the {0} extra. In glyscreen's folder, run: pip install '.[{0}]'"
 CURE_FOR_MISSING = {
     **dict.fromkeys(NETWORK_PACKAGES + ANALYSIS_PACKAGES, NEEDS_EXTRA.format("train")),
+    "pyodk": NEEDS_EXTRA.format("central"),
     "pyreadstat": NEEDS_EXTRA.format("stats-files"),
     "python_calamine": "this computer cannot read workbooks. Save the file as CSV.",
 }
