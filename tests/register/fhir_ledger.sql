@@ -1,0 +1,6 @@
+BEGIN TRANSACTION;
+CREATE TABLE given (patient TEXT NOT NULL, mark TEXT NOT NULL, urls TEXT NOT NULL,
+    PRIMARY KEY (patient, mark, urls)) WITHOUT ROWID;
+INSERT INTO "given" VALUES('1a5166bb-5062-8c1e-8826-c75f5099f516','','Patient/1a5166bb-5062-8c1e-8826-c75f5099f516 Observation/ee39a35d-f221-8983-871d-672e52b62b45 RiskAssessment/004371f3-b06a-89fb-8e5c-edf93b6d4a27');
+INSERT INTO "given" VALUES('4c302833-7965-8f9e-8aaa-35e5cd229115','4c302833-7965-8f9e-8aaa-35e5cd229115','Patient/4c302833-7965-8f9e-8aaa-35e5cd229115 Observation/60f88c42-9b0b-88e3-85d7-96b845c00b4b RiskAssessment/cd5d99e1-38ee-8422-84bb-9cd9bcddcdbb');
+COMMIT;
