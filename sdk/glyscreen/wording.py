@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from glyscreen.decision.nesting import worth_saying
 from glyscreen.history.needs import Need
 from glyscreen.languages import Language, load_language
 from glyscreen.model import Model
@@ -19,7 +20,9 @@ def describe(result: Result, model: Model | None = None, language: Language | No
 
     lines = section("heading.first", "first", result.first_steps)
     lines.append(headline(result.action, say))
-    lines += section("heading.why", "reason", result.reasons) or [f"{say('heading.why')}: {say('no_reason')}"]
+    lines += section("heading.why", "reason", worth_saying(result.reasons)) or [
+        f"{say('heading.why')}: {say('no_reason')}"
+    ]
     lines += section("heading.problems", "question", result.problems)
     lines += section("heading.advice", "advice", result.advice)
     if result.band and result.risk is not None and result.action in OPEN_ACTIONS:

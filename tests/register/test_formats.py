@@ -109,7 +109,7 @@ def test_merging_or_reporting_on_a_format_1_register_leaves_it_as_it_is(cli, dev
 
 
 @pytest.mark.parametrize(
-    ("change", "cause"), [("PRAGMA user_version = 3", "newer format"), ("PRAGMA application_id = 0", "another program")]
+    ("change", "cause"), [("PRAGMA user_version = 4", "newer format"), ("PRAGMA application_id = 0", "another program")]
 )
 def test_a_newer_or_foreign_database_is_refused_untouched(table, device, change, cause):
     own = device()

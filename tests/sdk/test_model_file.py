@@ -48,7 +48,7 @@ def test_bundled_file_is_small_and_its_weights_are_int8(name):
 def test_bundled_program_is_what_the_source_traces(name):
     model = load_model(name)
     assert compact_json(screening_program(model.program.networks).to_json()) == model.program_json, (
-        "run glyscreen train"
+        "run glyscreen retrace --bundled"
     )
 
 

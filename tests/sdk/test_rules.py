@@ -127,7 +127,11 @@ def test_nan_in_any_coded_input_is_invalid(engine):
     [
         ({"waist_cm": 34}, ("waist_cm",)),
         ({"waist_cm": 34, "height_cm": None}, ("waist_cm",)),
-        ({"waist_cm": 49.5}, ()),
+        ({"waist_cm": 54.9, "height_cm": None}, ("waist_cm",)),
+        ({"waist_cm": 55, "weight_kg": None}, ()),
+        ({"waist_cm": 54, "height_cm": 150, "weight_kg": 54}, ()),
+        ({"waist_cm": 53.9, "height_cm": 150, "weight_kg": 54}, ("waist_cm",)),
+        ({"hours_since_meal": 90}, ("hours_since_meal",)),
         ({"sbp": 70, "dbp": 110}, ("sbp", "dbp")),
         ({"height_cm": 1.65}, ("height_cm",)),
         ({"height_cm": 105, "weight_kg": 165}, ("height_cm", "weight_kg")),
@@ -138,6 +142,11 @@ def test_nan_in_any_coded_input_is_invalid(engine):
 )
 def test_implausible_answers_are_named(screener, changes, problems):
     assert screener.screen(**LEAN | changes).problems == problems
+
+
+def test_a_waist_in_inches_does_not_lose_a_test(screener):
+    result = screener.screen(age=55, sex="female", height_cm=158, weight_kg=105, waist_cm=48)
+    assert (result.action, result.problems) == ("test", ("waist_cm",))
 
 
 def test_an_implausible_answer_counts_as_unknown(screener):

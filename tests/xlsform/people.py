@@ -34,7 +34,7 @@ def random_visit(random):
     height, sbp = random.randint(145, 190), random.randint(85, 185)
     measures = {"height_cm": height, "weight_kg": round(random.uniform(16, 42) * (height / 100) ** 2, 1)}
     measures |= {
-        "waist_cm": random.randint(60, 130),
+        "waist_cm": random.randint(90, 130),
         "sbp": sbp,
         "dbp": int(sbp * 0.58),
         "pulse": random.randint(50, 130),

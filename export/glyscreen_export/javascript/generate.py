@@ -7,6 +7,7 @@ from typing import Any
 
 from glyscreen.decision.answers import METER_LIMITS, UNIT_SPELLINGS
 from glyscreen.decision.coding import UNKNOWN, UNREADABLE
+from glyscreen.decision.nesting import SAID_BY
 from glyscreen.languages import Language
 from glyscreen.model import Model, explain
 from glyscreen.model.program.graph import Program
@@ -49,6 +50,7 @@ def model_module(model: Model) -> str:
         ACTIONS=list(Action),
         BANDS=list(Band),
         OPEN_ACTIONS=OPEN_ACTIONS,
+        SAID_BY=SAID_BY,
         MOST_FACTORS=explain.MOST_FACTORS,
         LEAST_RISK_RATIO=explain.LEAST_RISK_RATIO,
     )

@@ -62,7 +62,12 @@ SEX_WORDS = {
 # Meters give up above 27.7 mmol/L (500 mg/dL) at the earliest and below 2.2 (40) at the latest. A bound such as
 # ">200" is no meter's message, and says too little to decide on.
 METER_LIMITS = {"mmol/L": (2.2, 27.7), "mg/dL": (40, 500)}
-UNIT_SPELLINGS = {"years": ("years", "year", "yrs", "yr", "y"), "/min": ("/min", "bpm"), "mmol/L": ("mmol/l", "mmol")}
+UNIT_SPELLINGS = {
+    "years": ("years", "year", "yrs", "yr", "y"),
+    "hours": ("hours", "hour", "hrs", "hr", "h"),
+    "/min": ("/min", "bpm"),
+    "mmol/L": ("mmol/l", "mmol"),
+}
 
 _NUMBER = re.compile(r"[+-]?(?:\d+(?:[.,٫]\d*)?|[.,٫]\d+)(?:e[+-]?\d+)?")
 # "1,000" is one or a thousand, and as glucose those are opposite emergencies.

@@ -1,4 +1,4 @@
-"""The screening model's fields, in the order of its input."""
+"""The screening model's fields, in the order of its input. New ones go last, so older models take the first few."""
 
 from glyscreen.decision.coding import Field
 
@@ -30,8 +30,9 @@ FIELDS = (
     ),
     Field("hba1c_pct", "number", 3, 20, "%"),
     Field("hba1c_mmolmol", "number", 21, 195, "mmol/mol"),
+    Field("hours_since_meal", "number", 0, 72, "hours"),
 )
 FIELD = {field.name: field for field in FIELDS}
 BLOOD = tuple(name for name in FIELD if name.startswith((*GLUCOSE_TESTS, "hba1c")))
 # Answers that hold only for the day of their visit.
-PASSING = (*BLOOD, "sbp", "dbp", "pulse", "symptoms", "weight_loss", "ketones", "danger_signs")
+PASSING = (*BLOOD, "hours_since_meal", "sbp", "dbp", "pulse", "symptoms", "weight_loss", "ketones", "danger_signs")

@@ -10,9 +10,10 @@ from glyscreen.model.program.trace import Operand, Value, select, total
 # Targets compute in float32 or doubles: 64 kg at 160 cm is BMI 24.999999999999996 in one and 25.000004 in the other.
 TOLERANCE = 0.0005
 ADULT_YEARS = 18
-# No adult's waist is this small a share of their height, but a waist in inches is.
-LEAST_WAIST_TO_HEIGHT = 0.3
-SHORT_ADULT_CM = 150  # stands in for an unknown height in that check
+# Waist in cm over the square root of weight in kg for each metre of height. Among NHANES's adults it is 9.9 at the
+# least, and with the waist in inches 8.2 at the most.
+LEAST_GIRTH = 9
+LEAST_WAIST_CM = 55  # without a height and a weight; few waists reach 55 inches
 BODY = ("height_cm", "weight_kg", "waist_cm", "bmi")
 
 
@@ -69,8 +70,11 @@ class Person:
         possible_body = within(measured_bmi, FIELD["bmi"].low, FIELD["bmi"].high)
         impossible_body = both_measured & ~possible_body
         answers["height_cm"], answers["weight_kg"] = height.unless(impossible_body), weight.unless(impossible_body)
-        least_waist = answers["height_cm"].otherwise(SHORT_ADULT_CM) * LEAST_WAIST_TO_HEIGHT
-        answers["waist_cm"] = waist.unless(waist.raw < least_waist - TOLERANCE)
+        use_measured = both_measured & possible_body
+        least_square = select(use_measured, weight.otherwise(0) / metres * LEAST_GIRTH**2, LEAST_WAIST_CM**2)
+        # The program has no square root. This is how far the waist is over its least, in cm, where that is little.
+        waist_to_spare = (waist.otherwise(100) - least_square / waist.otherwise(100)) * 0.5
+        answers["waist_cm"] = waist.unless(waist_to_spare < -TOLERANCE)
         swapped = sbp.known & dbp.known & (dbp.raw > sbp.raw + TOLERANCE)
         answers["sbp"], answers["dbp"] = sbp.unless(swapped), dbp.unless(swapped)
 
@@ -90,7 +94,6 @@ class Person:
         everything = total(inputs.values())
         self.has_nan = ~everything.equals(everything)
 
-        use_measured = both_measured & possible_body
         answers["bmi"] = Answer(select(use_measured, measured_bmi, stated_bmi.raw), use_measured | stated_bmi.known)
         self._answers = answers
 

@@ -12,12 +12,14 @@ from glyscreen.decision.coding import UNKNOWN
 from glyscreen.decision.fields import FIELD
 from glyscreen.history.codes import folded_code, read_code
 from glyscreen.history.identity import place_of
-from glyscreen.history.records import COLUMNS, RESULT, VERSION_MARK, Cells, Record
+from glyscreen.history.records import COLUMNS, EXTRA, RESULT, VERSION_MARK, Cells, Record
 
 TIME_AS_TYPED = "time_as_typed"  # beside a `recorded_at` that a file spelt in another way
 FNV_START, FNV_PRIME = 0xCBF29CE484222325, 0x100000001B3  # FNV-1a in 64 bits, which a phone can compute offline
 _DETAILS = frozenset(COLUMNS) - {*FIELD, *RESULT, "record_id"}
 _NOT_CONTENT = ("replaces", "follows", "source_id", "source_name")
+# Older releases passed over these, and over extra answers. A row that they imported must keep its id.
+_ADDED_COLUMNS = ("hours_since_meal", "referred_to")
 _RANDOM = re.compile(r"[0-9a-f]{12}", re.I)
 _REGISTER = re.compile(r"device-[0-9a-f]{8}")
 
@@ -30,7 +32,7 @@ def _meaning(name: str, text: str) -> str:
         return "" if value == UNKNOWN else f"{name}={value:.6g};"
     if name == "participant_code":
         text = folded_code(text)
-    return f"{name}={text!a};" if name in _DETAILS else ""
+    return f"{name}={text!a};" if name in _DETAILS or name.startswith(EXTRA) else ""
 
 
 def content_id(record: Cells, without: Container[str] = ()) -> str:
@@ -68,6 +70,7 @@ def _app_id(record: Cells) -> str:
 
 def given_id(record: Cells) -> str:
     """For a record whose file gave it none."""
+    record = {name: text for name, text in record.items() if name not in _ADDED_COLUMNS and not name.startswith(EXTRA)}
     if record.get("device", "").startswith("web-"):
         return _app_id(record)
     source_id = record.get("source_id", "")

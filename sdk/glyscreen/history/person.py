@@ -27,6 +27,7 @@ from glyscreen.history.records import (
     Record,
     findings,
     has_answers,
+    is_extra,
     is_outcome,
     kind,
     new_record_id,
@@ -49,18 +50,23 @@ def _text(name: str, value: object) -> str:
         return ""
     # A stray byte from a terminal in another encoding would make every later export fail.
     text = str(value).strip().encode(errors="replace").decode()
-    return text if name in FIELD else iso_time(text) if name == "recorded_at" else record_reader(name)(text)
+    if name in FIELD or is_extra(name):
+        return text
+    return iso_time(text) if name == "recorded_at" else record_reader(name)(text)
+
+
+def _strangers(cells: Mapping[str, object]) -> list[str]:
+    return [name for name in cells if name not in COLUMNS and not is_extra(str(name))]
 
 
 def _tidy(cells: Mapping[str, object]) -> Record:
-    return {name: text for name in COLUMNS if name in cells and (text := _text(name, cells[name]))}
+    names = (*COLUMNS, *(name for name in cells if is_extra(str(name))))
+    return {name: text for name in names if name in cells and (text := _text(name, cells[name]))}
 
 
 def _checked(cells: Mapping[str, object]) -> Record:
-    if strangers := cells.keys() - set(COLUMNS):
-        raise GlyscreenError(
-            f"no such field or column: {', '.join(sorted(strangers))}. There are: {', '.join(COLUMNS)}."
-        )
+    if strangers := _strangers(cells):
+        raise GlyscreenError(f"no such field or column: {', '.join(strangers)}. There are: {', '.join(COLUMNS)}.")
     record = _tidy(cells)
     if record.get("visit", VISITS[0]) not in VISITS:
         raise GlyscreenError(f"{record['visit']!r} is not a kind of visit. Give one of: {', '.join(VISITS)}.")
@@ -84,7 +90,7 @@ class History:
         self.screener.model.require_screening("A history")
         given = []
         for cells in records:
-            if strangers := cells.keys() - set(COLUMNS):
+            if strangers := _strangers(cells):
                 from glyscreen.columns.unused import refuse_if_answer  # slow to load, and seldom needed
 
                 for name in strangers:

@@ -1,5 +1,6 @@
 """What a record holds. A record is never changed, and holds no name."""
 
+import re
 import secrets
 from collections.abc import Collection, Mapping
 from functools import lru_cache
@@ -14,8 +15,8 @@ Cells = Mapping[str, str]
 
 IDENTITY = ("participant_code", "consent", "worker", "village", "household")
 # `recorded_at` is ISO 8601 by the device's own clock, which may be wrong. `sent_to_clinic` is the person's own word,
-# asked by a device that lacks their earlier records.
-VISIT = ("visit", "recorded_at", "device", "clinic_outcome", "sent_to_clinic")
+# asked by a device that lacks their earlier records. `referred_to` is one of the programme's clinics.
+VISIT = ("visit", "recorded_at", "device", "clinic_outcome", "sent_to_clinic", "referred_to")
 # Ids are separated by spaces. `typed_later` says that `recorded_at` is when a finding was typed, not when it was made.
 LINKS = ("record_id", "replaces", "follows", "corrected_at", "corrected_by", "typed_later")
 # What the worker saw, named apart from batch's own output so that both can stand in one row. `seen_earlier` has those
@@ -30,7 +31,9 @@ RECORD_COLUMNS = (*IDENTITY, *VISIT, *LINKS, *SEEN, *SAMPLING)
 SOURCE = ("source_name", "source_id")
 RESULT = (*SEEN, "seen_settings")
 COLUMNS = (*IDENTITY, *SOURCE, *VISIT, *LINKS, *SAMPLING, *FIELD, *RESULT)
-"""Every column that a record can have."""
+"""Every column that a record can have, but for the answers to a programme's own questions."""
+EXTRA = "extra_"  # before the name of such a question, so that any register takes its answers without the programme
+_EXTRA_COLUMN = re.compile(f"{EXTRA}[a-z][a-z0-9_]{{0,39}}")
 
 VISITS = ("screening", "follow_up")
 KINDS = (*VISITS, "withdrawn", "erased")
@@ -42,6 +45,10 @@ RIVAL_OUTCOMES = (VERDICTS, *(("did_not_attend", finding) for finding in FINDING
 VERSION_MARK = "~"  # in a `record_id`, between the id of a row that was edited and that of the edit
 MOST_RECORDS = 1000  # of one person. Ordering them takes time that grows with the square of their number.
 _is_absent = lru_cache(maxsize=1024)(is_absent)
+
+
+def is_extra(column: str) -> bool:
+    return _EXTRA_COLUMN.fullmatch(column) is not None
 
 
 def new_record_id() -> str:

@@ -9,7 +9,7 @@ from glyscreen.history.needs import REFERRALS
 from glyscreen.history.seen import is_drawn
 from glyscreen.history.state import CLOSED, Visit, input_names, traced_state
 from glyscreen.history.step import before_visit
-from glyscreen.interview.questions import ASK, QUESTIONS, REPLIES, REQUIRED, SECTIONS
+from glyscreen.interview.questions import ASK, FASTING_HOURS, QUESTIONS, REPLIES, REQUIRED, SECTIONS
 from glyscreen.model.program.graph import Program
 from glyscreen.model.program.trace import Tracer, any_of, named
 
@@ -60,7 +60,7 @@ def flow_program() -> Program:
         {
             **named("ask", {name: asked[name] for name in QUESTIONS}),
             # A reading of unknown fasting state is taken as random, and the rules then ask for a fasting one.
-            "fasting": reply["eaten"].equals(0),
+            "fasting": reply["eaten"].equals(0) | (visit.answers["hours_since_meal"] >= FASTING_HOURS),
             "audit_selected": drawn,
             "prompt.test": test_due,
             "prompt.audit": drawn & ~test_due,

@@ -32,6 +32,9 @@ REPLIES = {
     "eaten": "glucose.eaten",
     "has_other_tests": "glucose.has_other",
 }
+# The taps for when they last ate, with the `hours_since_meal` that each is kept as.
+MEAL_HOURS = {"under_2": 1, "2_to_4": 3, "4_to_8": 6, "over_8": 10}
+FASTING_HOURS = 8  # WHO and ADA
 # Readings in the meter's unit. `meter` is fasting or random glucose, as the flow's output `fasting` says.
 IN_METER_UNIT = ("meter", "ogtt_2h")
 GLUCOSE_UNITS = {"mmol": "mmol/L", "mgdl": "mg/dL"}

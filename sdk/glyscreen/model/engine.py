@@ -71,6 +71,7 @@ class InterpreterEngine:
         return _SizedInterpreter(self._module, self._model, BLOCK_ROWS)
 
     def run(self, inputs: Floats) -> Floats:
+        inputs = inputs[:, : len(self._model.inputs)]  # an older model lacks the last fields
         outputs = np.empty((len(inputs), len(self._model.outputs)), np.float32)
         interpreter, step = (self._one, 1) if len(inputs) < BLOCK_ROWS // 16 else (self._block, BLOCK_ROWS)
         with self._lock:

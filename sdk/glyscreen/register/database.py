@@ -9,9 +9,9 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from glyscreen.errors import GlyscreenError
-from glyscreen.register.rows import StoredRow, as_row
+from glyscreen.register.rows import CELLS, FORMAT_2_CELLS, StoredRow, as_row, with_checksum
 
-FORMAT = 2
+FORMAT = 3
 APPLICATION_ID = int.from_bytes(b"GLYS")
 WAIT_SECONDS = 120  # for another writer, which may be a large import on a Pi
 # `tally` has the number of records and the sum of their checksums, which shows a record that has gone missing.
@@ -106,20 +106,33 @@ def check_structure(database: sqlite3.Connection, path: Path) -> None:
         raise damage(path, " ".join(str(found).split()))
 
 
-def _upgrade(database: sqlite3.Connection, path: Path) -> None:
+def _from_format_1(database: sqlite3.Connection, path: Path) -> tuple[Iterable[StoredRow], Iterable[str]]:
+    """The rows as they are kept today, and the tables that held them."""
     from glyscreen.register import format_1
 
+    damaged: list[str] = []
+    rows = {row[:2]: row for row in map(as_row, format_1.records(database, damaged))}
+    if damaged:
+        raise damage(path, _changed(damaged))
+    return rows.values(), format_1.TABLES
+
+
+def _from_format_2(database: sqlite3.Connection, path: Path) -> tuple[Iterable[StoredRow], Iterable[str]]:
+    verify(database, path)
+    empty_cells = "," * (CELLS - FORMAT_2_CELLS)
+    rows = database.execute("SELECT code, id, cells FROM records")
+    return [with_checksum(code, name, cells + empty_cells) for code, name, cells in rows], ("records", "tally")
+
+
+def _upgrade(database: sqlite3.Connection, path: Path) -> None:
     with transaction(database):
         if _format(database) == FORMAT:  # another program has just done it
             return
         check_structure(database, path)
-        damaged: list[str] = []
-        rows = {row[:2]: row for row in map(as_row, format_1.records(database, damaged))}
-        if damaged:
-            raise damage(path, _changed(damaged))
-        for statement in (*(f"DROP TABLE {table}" for table in format_1.TABLES), *_SCHEMA):
+        rows, tables = (_from_format_1 if _format(database) == 1 else _from_format_2)(database, path)
+        for statement in (*(f"DROP TABLE {table}" for table in tables), *_SCHEMA):
             database.execute(statement)
-        insert(database, rows.values())
+        insert(database, rows)
     database.execute("VACUUM")
 
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from glyscreen.decision.answers import fold as folded_text
 from glyscreen.decision.coding import UNKNOWN
 from glyscreen.decision.fields import BLOOD
+from glyscreen.decision.nesting import worth_saying
 from glyscreen.history.clock import date_of
 from glyscreen.history.fold import Folded
 from glyscreen.history.needs import DAYS_ALLOWED, NEEDS, REFERRALS
@@ -126,7 +127,7 @@ def _reasons(folded: Folded, needs: NDArray[Any], say: Language) -> list[Cells]:
     )
     _, examples, pattern = np.unique(flags @ 2 ** np.arange(len(codes)), return_index=True, return_inverse=True)
     spelt = [list(compress(codes, row)) for row in flags[examples].tolist()]
-    in_words = (" ".join(say(f"reason.{code}") for code in own) for own in spelt)
+    in_words = (" ".join(say(f"reason.{code}") for code in worth_saying(own)) for own in spelt)
     return [_named(pattern, map(" ".join, spelt)), _named(pattern, in_words)]
 
 
@@ -163,16 +164,17 @@ class DueList:
 
 def every_record(register: Register) -> Sheet:
     """Each code's records, screenings first, and then the erasures."""
+    header = (*COLUMNS, *register.extra_columns())
 
     def rows() -> Iterator[Sequence[str]]:
         times, visit = itemgetter(*map(COLUMNS.index, ("recorded_at", "corrected_at"))), COLUMNS.index("visit")
         for page in register.pages():
-            cells = list(zip(*(page.records[name].cells().tolist() for name in COLUMNS), strict=True))
+            cells = list(zip(*(page.records[name].cells().tolist() for name in header), strict=True))
             for start, end in zip(page.starts.tolist(), page.starts[1:].tolist(), strict=False):
                 yield from sorted(cells[start:end], key=lambda row: (row[visit] != "screening", times(row)))
-        yield from ([record.get(name, "") for name in COLUMNS] for record in register.erasures().records)
+        yield from ([record.get(name, "") for name in header] for record in register.erasures().records)
 
-    return Sheet(COLUMNS, rows())
+    return Sheet(header, rows())
 
 
 def aligned(header: Sequence[str], rows: Sequence[Sequence[str]], without: Sequence[str]) -> Iterator[str]:

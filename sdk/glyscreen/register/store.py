@@ -22,7 +22,7 @@ from glyscreen.history.people import people_under_code
 from glyscreen.history.records import MOST_RECORDS, Record, unversioned
 from glyscreen.history.table import PAGE_ROWS, RecordPage
 from glyscreen.register import database as file
-from glyscreen.register.rows import ERASURES, StoredRow, as_record, as_row, as_table
+from glyscreen.register.rows import ERASURES, StoredRow, as_record, as_row, as_table, extra_answers
 
 _PAGE = f"""SELECT code, cells FROM records WHERE code > :last
     AND code <= (SELECT max(code) FROM (SELECT code FROM records WHERE code > :last ORDER BY code LIMIT {PAGE_ROWS}))
@@ -74,6 +74,12 @@ class Register:
 
     def codes(self) -> set[str]:
         return {code for (code,) in self._database.execute("SELECT code FROM records")} - {ERASURES}
+
+    def extra_columns(self) -> list[str]:
+        """Those of the programme's own questions that anyone has answered."""
+        rows = self._database.execute("SELECT cells FROM records WHERE cells NOT LIKE '%,'")
+        packed = {cells.rpartition(",")[2] for (cells,) in rows}
+        return sorted(set().union(*map(extra_answers, packed)))
 
     def pages(self) -> Iterator[RecordPage]:
         """In order of code. No lock is held between pages, so a slow reader stops no writer."""

@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 
 from glyscreen.decision.fields import FIELD
+from glyscreen.decision.nesting import worth_saying
 from glyscreen.history.needs import REFERRALS
 from glyscreen.history.order import newest_versions
 from glyscreen.history.person import History
-from glyscreen.history.records import VISITS, Record, findings
+from glyscreen.history.records import VISITS, Record, findings, is_extra
 from glyscreen.languages import Language
 from glyscreen.wording import describe_need
 
-_SHOWN = ("worker", "village", "household", *FIELD, "sent_to_clinic", "clinic_outcome", "seen_action")
+_SHOWN = ("worker", "village", "household", *FIELD, "sent_to_clinic", "clinic_outcome", "seen_action", "referred_to")
 
 
 def _line(record: Record, label: str) -> str:
@@ -18,7 +19,8 @@ def _line(record: Record, label: str) -> str:
     corrected = " ".join(
         filter(None, ("corrected", record.get("corrected_at", "")[: len("2027-01-31")], record.get("corrected_by")))
     )
-    cells = [*(f"{name} {record[name]}" for name in _SHOWN if name in record), *[corrected] * ("replaces" in record)]
+    cells = [f"{name} {record[name]}" for name in (*_SHOWN, *filter(is_extra, record)) if name in record]
+    cells += [corrected] if "replaces" in record else []
     line = f"{label} {when} {record['visit']} [{record['record_id']}]: {', '.join(cells)}"
     return line if line.isprintable() else repr(line)[1:-1]  # control characters in a cell cannot act on the screen
 
@@ -41,7 +43,7 @@ def need_lines(history: History, say: Language) -> Iterator[str]:
     needs = history.needs
     for number, need in enumerate(needs):
         yield describe_need(need, say, is_next=not number)
-        yield from (f"  - {say(f'reason.{code}')}" for code in need.reasons)
+        yield from (f"  - {say(f'reason.{code}')}" for code in worth_saying(need.reasons))
     if (
         needs
         and needs[0].name in REFERRALS

@@ -1,7 +1,7 @@
 // Put a result into words.
 
 import { languages } from "./catalogues.js";
-import { OPEN_ACTIONS, model } from "./model.js";
+import { OPEN_ACTIONS, SAID_BY, model } from "./model.js";
 
 export const DEFAULT_LANGUAGE = Object.keys(languages)[0];
 
@@ -9,6 +9,10 @@ export const DEFAULT_LANGUAGE = Object.keys(languages)[0];
 export function speaker(language) {
   const { texts } = languages[language];
   return (key, values = {}) => texts[key].replace(/\{(\w+)\}/g, (whole, name) => values[name] ?? whole);
+}
+
+export function worthSaying(reasons) {
+  return reasons.filter((code) => !(SAID_BY[code] ?? []).some((graver) => reasons.includes(graver)));
 }
 
 // Each part of a result in words: a list, or one text that is empty where the part does not apply.
@@ -20,7 +24,7 @@ export function inWords(result, say, calibrated = model.settings.locally_calibra
   return {
     first: each("first", result.first_steps),
     action: say(`action.${result.action}`),
-    why: each("reason", result.reasons),
+    why: each("reason", worthSaying(result.reasons)),
     problems: each("question", result.problems),
     advice: each("advice", result.advice),
     risk: showsRisk ? say(`band.${result.band}`) + percent : "",

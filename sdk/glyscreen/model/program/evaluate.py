@@ -34,7 +34,8 @@ def evaluate(program: Program, inputs: Floats, settings: Mapping[str, float]) ->
     outputs = np.empty((len(program.outputs), len(inputs)))
     for start in range(0, len(inputs), ROWS_AT_ONCE):
         rows = slice(start, start + ROWS_AT_ONCE)
-        columns = dict(zip(program.inputs, np.array(inputs[rows].T, np.float64, order="C"), strict=True))
+        own = inputs[rows, : len(program.inputs)]  # an older model lacks the last fields
+        columns = dict(zip(program.inputs, np.array(own.T, np.float64, order="C"), strict=True))
         values = _node_values(program, columns, settings)
         for output, index in zip(outputs, program.outputs.values(), strict=True):
             output[rows] = values[index]
