@@ -11,10 +11,11 @@ from typing import NoReturn
 
 import typer
 
+from glyscreen.cli.programme import with_programme
 from glyscreen.errors import GlyscreenError
 
 COMMANDS = (
-    *("screen", "batch", "app", "info"),
+    *("init", "screen", "batch", "app", "info"),
     *("register", "report", "adapt", "retrace", "export"),
     *("data", "train", "evaluate", "compare", "study"),
 )
@@ -41,15 +42,21 @@ def _root(version: bool = typer.Option(False, "--version", help="Print the versi
         raise typer.Exit
 
 
+def _group_with_programme(group: typer.Typer) -> typer.Typer:
+    for each in group.registered_commands:
+        each.callback = each.callback and with_programme(each.callback)
+    return group
+
+
 def build_app(names: Iterable[str] = COMMANDS) -> typer.Typer:
     app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
     app.callback(invoke_without_command=True)(_root)
     for name in names:
         command = importlib.import_module(f"{__name__}.{name}").command
         if isinstance(command, typer.Typer):
-            app.add_typer(command, name=name)
+            app.add_typer(_group_with_programme(command), name=name)
         else:
-            app.command(name)(command)
+            app.command(name)(command if name == "init" else with_programme(command))
     return app
 
 

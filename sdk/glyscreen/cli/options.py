@@ -1,9 +1,19 @@
 """Options that several commands share."""
 
+from enum import StrEnum
 from typing import Annotated
 
 import typer
 
+
+class MeterUnit(StrEnum):
+    MMOL = "mmol"
+    MGDL = "mgdl"
+
+
+MeterUnitOption = Annotated[
+    MeterUnit | None, typer.Option(help="The meter's unit, so that the interview need not ask.")
+]
 ModelOption = Annotated[
     str | None, typer.Option("--model", metavar="FILE", help="A model file, or a bundled model: dlpd or shallow.")
 ]

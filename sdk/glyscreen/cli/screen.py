@@ -1,6 +1,5 @@
 import json
 import os
-from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -8,7 +7,7 @@ import typer
 from glyscreen.cli import entering
 from glyscreen.cli.answers import SetOption, given_answers, with_answer_flags
 from glyscreen.cli.entering import note
-from glyscreen.cli.options import LanguageOption, ModelOption
+from glyscreen.cli.options import LanguageOption, MeterUnitOption, ModelOption
 from glyscreen.errors import GlyscreenError
 
 if TYPE_CHECKING:
@@ -18,11 +17,6 @@ if TYPE_CHECKING:
     from glyscreen.history.records import Record
     from glyscreen.result import Result
     from glyscreen.screener import Screener
-
-
-class MeterUnit(StrEnum):
-    MMOL = "mmol"
-    MGDL = "mgdl"
 
 
 def _interview(history: "History", lang: str, glucose_unit: str | None, cells: "Record") -> "Record":
@@ -131,9 +125,7 @@ def command(
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
     model: ModelOption = None,
     lang: LanguageOption = "en",
-    glucose_unit: Annotated[
-        MeterUnit | None, typer.Option(help="The meter's unit, so that the interview need not ask.")
-    ] = None,
+    glucose_unit: MeterUnitOption = None,
     save: Annotated[bool, typer.Option("--save", help="Keep the visit in the register.")] = False,
     consent: Annotated[str | None, typer.Option(metavar="yes|no", help="Whether they agree to be saved.")] = None,
     code: Annotated[str | None, typer.Option(help="The participant code of someone screened before.")] = None,
