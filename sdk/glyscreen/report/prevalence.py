@@ -17,7 +17,7 @@ from glyscreen.report.groups import LEAST_COUNT, Grouping
 from glyscreen.report.layout import NOTHING, Cell, Grid, GridRow, Section
 from glyscreen.statistics.estimate import Design, Estimate
 from glyscreen.statistics.population import TEST_NAMES
-from glyscreen.statistics.sampling import CURE, NEARLY_EVERYONE, Sample, numbers, tested_sample
+from glyscreen.statistics.sampling import Sample, tested_sample
 
 LEAST_TESTED = 30  # the US NCHS presents no proportion from fewer
 UNDIAGNOSED, DIAGNOSED, ALL = "Undiagnosed diabetes", "Diagnosed diabetes", "All diabetes"
@@ -43,7 +43,7 @@ class Prevalence:
         self._cohort, self._columns = cohort, columns
         given = cohort.cells[columns.weights] if columns.weights else None
         self.sample = self._sample(given)
-        base = np.ones(len(cohort)) if given is None else numbers(given, "the weights column")
+        base = self.sample.base_weights
         age = column(cohort.answers, "age")
         adult = (age >= ADULT_YEARS) & (age <= FIELD["age"].high) & (column(cohort.answers, "pregnant") != 1)
         diagnosed = adult & cohort.diagnosed
@@ -53,7 +53,7 @@ class Prevalence:
         self.design = Design(len(cohort), self._units(columns.strata), self._units(columns.clusters))
         self._counts = self.weights > 0
         self.tested = self.sample.weights > 0
-        self.refusal = self._refusal(base > 0)
+        self.refusal = self._refusal()
 
         found = cohort.found
         self.measures = {UNDIAGNOSED: found.diabetes_range & ~diagnosed}
@@ -79,16 +79,11 @@ class Prevalence:
         some_unit = next((cell for cell in cells if cell not in absent), "")
         return [some_unit if cell in absent else cell for cell in cells]  # they weigh nothing, so any unit will do
 
-    def _refusal(self, weighted: Mask) -> str | None:
+    def _refusal(self) -> str | None:
         if not self.tested.any():
             return self.sample.bias
         if self.sample.bias:
-            return f"{self.sample.bias} An estimate from them would be biased. {CURE}"
-        if self._columns.weights and self.tested.sum() < NEARLY_EVERYONE * (weighted & self.sample.eligible).sum():
-            # These weights cover untested people too, so they cannot have allowed for who was picked for a test.
-            bias = tested_sample(self._cohort.screener.model, self._cohort.answers[weighted]).bias
-            if bias:
-                return f"{bias} Give weights that allow for the chance of a test, and leave them empty for the rest."
+            return f"{self.sample.bias} An estimate from them would be biased. {self.sample.cure}"
         if (tested := int(self.tested.sum())) < LEAST_TESTED:
             return f"Only {tested} adults without a diagnosis have a blood result. An estimate needs {LEAST_TESTED}."
         if self.design.freedom < 1:

@@ -9,7 +9,8 @@ from glyscreen.decision.fields import BLOOD, FIELD
 from glyscreen.decision.outcome import Mask, Outcomes, outcomes, without
 from glyscreen.errors import GlyscreenError
 from glyscreen.model.program.network import Floats
-from glyscreen.statistics.sampling import CURE, NEARLY_EVERYONE, Sample
+from glyscreen.statistics.response import NEARLY_EVERYONE
+from glyscreen.statistics.sampling import Sample
 
 TEST_NAMES = {
     "fasting_glucose": "fasting glucose",
@@ -43,7 +44,7 @@ def evaluable(answers: Floats, sample: Sample, everyone: bool = False) -> Popula
             f"Evaluation needs one of: {', '.join(BLOOD)}."
         )
     if sample.bias:
-        raise GlyscreenError(f"these blood results cannot judge a model. {sample.bias} {CURE}")
+        raise GlyscreenError(f"these blood results cannot judge a model. {sample.bias} {sample.cure}")
     kept, left_out = np.ones(len(answers), bool), {}
 
     def keep(stays: Mask, otherwise: str) -> None:

@@ -13,23 +13,25 @@ import numpy as np
 from glyscreen.adapt.calibration import logit
 from glyscreen.decision.answers import encode, is_absent, parse_number
 from glyscreen.decision.coding import YES_NO
-from glyscreen.decision.outcome import Mask, outcomes
+from glyscreen.decision.fields import BLOOD
+from glyscreen.decision.outcome import Mask, outcomes, without
 from glyscreen.errors import GlyscreenError
 from glyscreen.history.records import SAMPLING
 from glyscreen.model import Model, load_model
 from glyscreen.model.program.evaluate import evaluate
 from glyscreen.model.program.network import Floats
 from glyscreen.statistics.ranking import auc
+from glyscreen.statistics.response import NEARLY_EVERYONE, Response, respond, scaled
 from glyscreen.statistics.survey import Survey
 
-# Testing follows risk if risk predicts who was tested this well (as AUC away from 0.5), and beyond chance.
-SELECTIVE_AUC_GAP, SELECTIVE_Z = 0.05, 3
-NEARLY_EVERYONE = 0.95
-LEAST_UNFLAGGED_TESTED = 10
+BALANCED_AUC_GAP = 0.025  # two sets of people are alike in risk if it tells them apart no better, away from 0.5
+LEAST_TO_STAND_FOR_OTHERS = 10
 # In log odds, the lowest twentieth of people spans about 0.1 of the interquartile range once cut at a threshold,
 # and 0.4 or more in older US, Malaysian and Chinese adults. Fewer different risks cannot show that.
 CUT_TAIL, LEAST_RISKS_FOR_TAIL = 0.2, 200
-CURE = "Test a random share of the unflagged too (adapt --audit-share 0.1), or give sampling weights."
+_AUDIT = "Test a random share of the unflagged too (adapt --audit-share 0.1)"
+CURE = f"{_AUDIT}, or give sampling weights."
+CURE_OF_WEIGHTED = f"The weights do not make up for that. {_AUDIT}."
 
 Cells = Sequence[str] | None
 
@@ -44,7 +46,12 @@ class Sample:
     risk: Floats
     weights: Floats
     basis: str
-    bias: str | None = None
+    bias: str | None
+    base_weights: Floats
+    """How many people each stands for before any blood test: the survey's weights, or ones."""
+    flagged: Mask
+    cure: str
+    """What to do about `bias`."""
 
 
 def survey_sample(model: Model, survey: Survey, weights_column: str | None = None) -> Sample:
@@ -59,42 +66,54 @@ def tested_sample(
     selection_chance: Cells = None,
     audit_selected: Cells = None,
 ) -> Sample:
-    """`weights` is a survey's own column for its blood sample. The last two are the record columns of those names."""
+    """`weights` is a survey's own column. The last two are the record columns of those names."""
     found = outcomes(answers)
     risk, test_due, flags = evaluate(
         model.program.only(["risk", "test_due", "guide.flagged"]), answers, model.settings
     ).T
-    eligible, flagged = found.eligible, flags > 0
+    eligible, begun = found.eligible, found.labelled
     # A random reading that still needs a fasting one has settled nothing.
-    tested = found.labelled & (test_due == 0)
+    settled = begun & (test_due == 0)
     chance = numbers(selection_chance, "selection_chance", highest=1) if selection_chance else np.zeros(len(answers))
+    flagged = np.where(chance > 0, chance == 1, flags > 0)
+    base = np.ones(len(answers)) if weights is None else numbers(weights, "the weights column")
+    if weights is not None and _allow_for_testing(base[eligible], begun[eligible], risk[eligible]):
+        base = base * (begun | ~eligible)
+    covered = eligible & (base > 0)
+    bases = [] if weights is None else ["the file's sampling weights"]
 
-    if weights is not None:
-        given, basis = numbers(weights, "the weights column"), "the file's sampling weights"
-        counted, covered = given * tested, eligible & (given > 0)
-        bias = _unflagged_unseen(counted > 0, eligible, flagged)
-        if not bias and not _restore_balance(counted[eligible], risk[eligible]):
-            bias = _follows_risk(tested[covered], risk[covered])  # household weights, say, know nothing of testing
-    elif tested.sum() < NEARLY_EVERYONE * eligible.sum() and ((chance > 0) & (chance < 1)).any():
+    if (begun & covered).sum() < NEARLY_EVERYONE * covered.sum() and ((chance > 0) & (chance < 1)).any():
         drawn = np.array([encode(YES_NO, cell) == 1 for cell in audit_selected]) if audit_selected else True
-        flagged = np.where(chance > 0, chance == 1, flagged)
-        counted = _audit_weights(chance, tested & (flagged | drawn), eligible, flagged)
-        basis, bias = (
-            "the audit sample, weighted by chance of selection",
-            _unflagged_unseen(counted > 0, eligible, flagged),
-        )
+        of_audit = np.divide(base * (begun & drawn), chance, out=np.zeros(len(base)), where=chance > 0)
+        of_flagged = respond(begun, base * (eligible & flagged), risk)
+        counted = scaled(of_flagged.weights, base, eligible & flagged) + scaled(of_audit, base, eligible & ~flagged)
+        bases.append("the audit sample, weighted by chance of selection")
+        bias = None
     else:
-        counted, basis = tested.astype(np.float64), "everyone tested, unweighted"
-        bias = _unflagged_unseen(tested, eligible, flagged) or _follows_risk(tested[eligible], risk[eligible])
+        response = respond(begun, base * eligible, risk, flagged)
+        counted, bias = response.weights, _selected_by_risk(response, begun & covered, covered)
+        if response.is_reweighted:
+            bases.append("those tested, weighted for non-response by level of risk")
+
+    sent_back = _sent_back(model, answers, found.has["random_glucose"] & (counted > 0))
+    if (sent_back & ~settled).any():
+        bias = bias or _few_came_back(sent_back, settled)
+        counted = np.where(sent_back, scaled(counted * settled, counted, sent_back), counted)
+        bases.append("those who came back fasting standing for all who were asked to")
+    counted = counted * settled
+
+    bias = unflagged_unseen(counted > 0, eligible, flagged) or bias
     bias = bias or _cut_at_threshold(risk[eligible], flagged[eligible], model.settings["threshold"])
     bias = bias or _cut_by_another_model(answers[eligible & ~found.unwell])
-    if not found.labelled.any():
+    if not begun.any():
         bias = "Nobody has a blood result."
     elif not counted.any():
         bias = "No blood result can be counted."
-    if bias and (unsettled := int((found.labelled & ~tested).sum())):
+    if bias and (unsettled := int((begun & ~settled).sum())):
         bias += f" The {unsettled} whose random glucose still needs a fasting one count as untested."
-    return Sample(eligible, found.unwell, found.diabetes_range, risk, counted, basis, bias)
+    basis = ", and ".join(bases) or "everyone tested, unweighted"
+    cure = CURE if weights is None else CURE_OF_WEIGHTED
+    return Sample(eligible, found.unwell, found.diabetes_range, risk, counted, basis, bias, base, flagged, cure)
 
 
 def numbers(cells: Sequence[str], what: str, highest: float = math.inf) -> Floats:
@@ -107,48 +126,59 @@ def numbers(cells: Sequence[str], what: str, highest: float = math.inf) -> Float
     return np.array([read[cell] for cell in cells], np.float64)
 
 
-def _audit_weights(chance: Floats, selected: Mask, eligible: Mask, flagged: Mask) -> Floats:
-    """Inverse chances, scaled within the flagged and the unflagged to make up for those who never came back."""
-    weights = np.divide(selected, chance, out=(selected & flagged).astype(np.float64), where=chance > 0)
-    for group in (eligible & flagged, eligible & ~flagged):
-        if weights[group].any():
-            weights[group] *= group.sum() / weights[group].sum()
-    return weights
-
-
-def _unflagged_unseen(tested: Mask, eligible: Mask, flagged: Mask) -> str | None:
+def unflagged_unseen(tested: Mask, eligible: Mask, flagged: Mask) -> str | None:
     unflagged = eligible & ~flagged
     seen = int((tested & unflagged).sum())
-    if seen < min(LEAST_UNFLAGGED_TESTED, unflagged.sum() / 2):
+    if seen < min(LEAST_TO_STAND_FOR_OTHERS, unflagged.sum() / 2):
         return f"Only flagged people were tested: {seen} of the {unflagged.sum()} unflagged have a blood result."
     if (eligible & flagged).any() and not (tested & flagged).any():
         return "None of the flagged people has a blood result."
     return None
 
 
-def _follows_risk(tested: Mask, risk: Floats) -> str | None:
-    done, rest = int(tested.sum()), int((~tested).sum())
-    if not done or done >= NEARLY_EVERYONE * len(tested):
+def _selected_by_risk(response: Response, tested: Mask, covered: Mask) -> str | None:
+    if not response.is_selective:
         return None
-    gap = auc(tested, risk) - 0.5
-    by_chance = math.sqrt((done + rest + 1) / (12 * done * rest))  # the Mann-Whitney standard error
-    if abs(gap) > max(SELECTIVE_AUC_GAP, SELECTIVE_Z * by_chance):
-        who = "flagged people and others at higher risk" if gap > 0 else "people at lower risk"
-        return f"The {done} tested of {len(tested)} are not a fair sample: mostly {who} were tested."
+    who = "flagged people and others at higher risk" if response.lean > 0 else "people at lower risk"
+    return f"The {tested.sum()} tested of {covered.sum()} are not a fair sample: mostly {who} were tested."
+
+
+def _sent_back(model: Model, answers: Floats, has_random: Mask) -> Mask:
+    """Those whose random reading called for another test, whether or not they had it."""
+    first = without(answers[has_random], [name for name in BLOOD if not name.startswith("random_glucose")])
+    sent_back = has_random.copy()
+    if has_random.any():
+        sent_back[has_random] = evaluate(model.program.only(["test_due"]), first, model.settings)[:, 0] > 0
+    return sent_back
+
+
+def _few_came_back(sent_back: Mask, settled: Mask) -> str | None:
+    """Most cases are among those sent back, so a handful cannot stand for many."""
+    asked, came = int(sent_back.sum()), int((sent_back & settled).sum())
+    if asked >= LEAST_TO_STAND_FOR_OTHERS and came < min(LEAST_TO_STAND_FOR_OTHERS, asked / 2):
+        return f"Only {came} of the {asked} with a raised random reading came back fasting."
     return None
 
 
-def _restore_balance(weights: Floats, risk: Floats) -> bool:
-    """Whether the tested, once weighted, have the same spread of risk as everyone."""
-    is_weighted = np.repeat([True, False], len(risk))
-    gap = auc(is_weighted, np.tile(risk, 2), np.concatenate([weights, np.ones(len(risk))])) - 0.5
-    return abs(gap) <= SELECTIVE_AUC_GAP / 2  # everyone includes the tested, which halves the gap
+def _allow_for_testing(weights: Floats, tested: Mask, risk: Floats) -> bool:
+    """Whether these are the inverse chances of a test, though the untested have them too.
+
+    Then it is the tested alone who, once weighted, have the same spread of risk as everyone.
+    """
+    if not (weights * tested).any() or not weights[~tested].any():
+        return False
+    is_weighted, twice = np.repeat([True, False], len(risk)), np.tile(risk, 2)
+    of_tested, of_all = (
+        abs(auc(is_weighted, twice, np.concatenate([each, np.ones(len(risk))])) - 0.5)
+        for each in (weights * tested, weights)
+    )
+    return of_tested <= BALANCED_AUC_GAP and of_tested < of_all / 2
 
 
 def _cut_at_threshold(risk: Floats, flagged: Mask, threshold: float) -> str | None:
     """A file of flagged people alone looks fully tested, but its risks stop dead at the threshold."""
     just_above = int(((risk >= threshold) & (risk < 1.5 * threshold)).sum())
-    if just_above >= LEAST_UNFLAGGED_TESTED and (~flagged).sum() < just_above / 10:
+    if just_above >= LEAST_TO_STAND_FOR_OTHERS and (~flagged).sum() < just_above / 10:
         return "Only flagged people are in this file: almost nobody's risk is under the threshold."
     return None
 
