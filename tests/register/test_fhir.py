@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from glyscreen import History
-from glyscreen.decision.fields import FIELD, FIELDS
+from glyscreen.decision.fields import FIELDS
 from glyscreen.errors import GlyscreenError
 from glyscreen.history.codes import code_from
 from glyscreen.history.records import VISITS
@@ -133,7 +133,7 @@ def test_any_register_meets_the_profiles(own, device, server):
     held = server.follow(own)
     assert values(held)[0] >= 0
     used = {each["code"]["coding"][0]["code"] for each in held.values() if "code" in each}
-    assert used >= {measure.loinc for name, measure in MEASURES.items() if name in FIELD} - {"8480-6", "8462-4"}
+    assert used >= {measure.loinc for measure in MEASURES.values()} - {"8480-6", "8462-4"}
     (empty,) = export(device())
     assert "entry" not in empty
     assert server.ask("validate", empty) == []
@@ -186,7 +186,7 @@ def test_the_assessment_has_the_risk_and_the_action(own, screener):
 
 
 def test_every_measure_has_a_code():
-    assert MEASURES.keys() >= {field.name for field in FIELDS if field.kind in ("number", "glucose")}
+    assert MEASURES.keys() == {field.name for field in FIELDS if field.kind in ("number", "glucose")}
 
 
 def test_each_part_stands_alone(own, table, medplum):

@@ -10,6 +10,7 @@ from glyscreen.columns.cells import encoder
 from glyscreen.decision.answers import METER_LIMITS, encode, parse_number
 from glyscreen.decision.coding import UNKNOWN
 from glyscreen.decision.fields import FIELD
+from glyscreen.decision.nesting import worth_saying
 from glyscreen.history.clock import moment
 from glyscreen.history.records import CLINIC_OUTCOMES, Record
 from glyscreen.languages import load_language
@@ -149,7 +150,8 @@ def observed(visit: Record, problems: Collection[str]) -> Iterator[tuple[str, st
 
 def assessment_of(visit: Record) -> Json:
     action = visit["seen_action"]
-    reasons = " ".join(_say.texts.get(f"reason.{code}", code) for code in visit.get("seen_reasons", "").split())
+    said = worth_saying(visit.get("seen_reasons", "").split())
+    reasons = " ".join(_say.texts.get(f"reason.{code}", code) for code in said)
     assessment = {
         "status": "final",
         "code": _concept(f"{codes.OWN}assessment", "diabetes_screening", "Diabetes screening"),
