@@ -26,6 +26,7 @@ def sized_commands(rows: int) -> Iterator[tuple[str, Command]]:
     yield "`register list`", ["register", "list"]
     yield "`register due`", ["register", "due"]
     yield "`register export`", ["register", "export", "-o", "export.csv"]
+    yield "`register export`, as FHIR", ["register", "export", "-o", "bundle.json"]
     yield "`report`, from the register", ["report", "-o", "report.html"]
 
 

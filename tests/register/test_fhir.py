@@ -306,3 +306,12 @@ def test_files_are_private_and_take_the_place_of_the_last_export(own, table, tmp
     assert len(export(own)[0]["entry"]) in range(495, 501)
     own.path = tmp_path / "another.sqlite"
     assert written() == ["b[1].json"]
+
+
+def test_the_command_names_its_parts_and_prints_a_bundle_to_a_line(own, table, cli, tmp_path):
+    command = ("register", "export", "--format", "fhir", "--register", own.path)
+    cli(*command, "-o", "b.json")
+    assert json.loads((tmp_path / "b.json").read_bytes()) == json.loads(cli(*command).stdout) == export(own)[0]
+    own.take(table(*(MEASURED | {"participant_code": f"C{number}"} for number in range(100))))
+    assert "b.part0001.json to b.part0002.json" in cli(*command, "-o", "b.json").stderr
+    assert list(map(json.loads, cli(*command).stdout.splitlines())) == export(own)

@@ -194,7 +194,7 @@ def merge(
 def export(
     output: Annotated[Path | None, typer.Option("--output", "-o", help="The file to write.")] = None,
     kind: Annotated[
-        Format | None, typer.Option("--format", help="fhir is an R4 bundle, and register a copy to merge elsewhere.")
+        Format | None, typer.Option("--format", help="fhir is R4 bundles, and register a copy to merge elsewhere.")
     ] = None,
     register: RegisterOption = None,
 ) -> None:
@@ -209,10 +209,10 @@ def export(
         raise GlyscreenError(f"--format {kind} needs -o with a name that ends in {suffix}.")
     with open_register(register) as own:
         if (kind or named) == Format.FHIR:
-            from glyscreen.register.fhir.bundle import write_bundle
+            from glyscreen.register.fhir.bundle import write_bundles
 
-            with private_file(output) as file:
-                write_bundle(file, own, _screener(None))
+            if len(parts := write_bundles(output, own, _screener(None))) > 1:
+                note(f"Wrote {len(parts):,} bundles, {parts[0].name} to {parts[-1].name}. Send each, in any order.")
         elif named == Format.REGISTER:
             copy = own.snapshot()
             with private_file(output) as file:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import BinaryIO
 
 from glyscreen.files.atomic import refuse_overwriting, replacing
 from glyscreen.files.writing import private_file
@@ -36,10 +35,6 @@ def bundles(register: Register, screener: Screener, most_entries: int = MOST_ENT
     for part in _parts(groups(register, screener), most_entries):
         entries = f',"entry":[{",".join(part)}]' if part else ""  # FHIR forbids an empty array
         yield f'{{"resourceType":"Bundle","type":"transaction"{entries}}}\n'.encode()
-
-
-def write_bundle(file: BinaryIO, register: Register, screener: Screener) -> None:
-    file.writelines(bundles(register, screener, 2**62))
 
 
 def _earlier_export(output: Path) -> list[Path]:
