@@ -5,11 +5,14 @@ import subprocess
 import pytest
 
 from glyscreen import History, Screener
+from glyscreen.errors import GlyscreenError
 from glyscreen.history.records import SAMPLING
+from glyscreen.interview.prompts import Prompter
 from glyscreen.interview.terminal import Interview
 from glyscreen.languages import load_language
 from glyscreen.model import load_model
 
+MEAL = "question.hours_since_meal"
 OLDER_MAN = {"question.age": ["66"], "question.sex": ["male"]}
 YOUNG_WOMAN = {
     "question.age": ["20"],
@@ -19,7 +22,7 @@ YOUNG_WOMAN = {
 }
 
 
-def interview(screener, typed, earlier=None, language="en", show=lambda line: None):
+def interview(screener, typed, earlier=None, language="en", show=lambda line: None, **options):
     """Answer each question from its list, or skip it. Returns the interview, its result and the keys asked."""
     say, typed, asked = load_language(language), {key: list(texts) for key, texts in typed.items()}, []
 
@@ -27,7 +30,8 @@ def interview(screener, typed, earlier=None, language="en", show=lambda line: No
         key = next(
             key
             for key, text in say.texts.items()
-            if prompt.startswith((f"{text}:", f"{text} [")) and key.startswith(("question.", "glucose.", "record."))
+            if prompt.startswith((f"{text}:", f"{say(key, age=30)} ["))
+            and key.startswith(("question.", "glucose.", "record.", "programme."))
         )
         asked.append(key)
         assert len(asked) < 100
@@ -36,7 +40,7 @@ def interview(screener, typed, earlier=None, language="en", show=lambda line: No
             raise answer
         return answer
 
-    session = Interview(History([earlier] if earlier else [], screener), say, read, show)
+    session = Interview(History([earlier] if earlier else [], screener), Prompter(say, read, show), **options)
     result = session.run()
     assert not any(typed.values()), "an answer was never asked for"
     return session, result, asked
@@ -52,17 +56,44 @@ def test_asks_only_what_applies(screener):
         "question.ketones",
     } & set(asked)
     _, result, asked = interview(screener, YOUNG_WOMAN)
-    assert (result.action, "question.pregnant" in asked, "glucose.eaten" in asked) == ("routine", True, False)
+    assert (result.action, "question.pregnant" in asked, MEAL in asked) == ("routine", True, False)
 
 
 def test_takes_the_reading_under_the_right_name(screener):
-    for eaten, test in (("no", "fasting"), ("yes", "random"), ("", "random")):
+    for eaten, test in (("d", "fasting"), ("under", "random"), ("2 to 4 hours", "random"), ("", "random")):
         key = f"question.{test}_glucose_mgdl"
         session, result, _ = interview(
-            screener, OLDER_MAN | {"glucose.eaten": [eaten], "glucose.unit": ["m", "mg"], key: ["7,2", "150"]}
+            screener, OLDER_MAN | {MEAL: [eaten], "glucose.unit": ["m", "mg"], key: ["7,2", "150"]}
         )
         assert session.cells[f"{test}_glucose_mgdl"] == "150"
         assert result.action == ("refer" if test == "fasting" else "test")
+
+
+@pytest.mark.parametrize(
+    ("unit", "typed", "kept", "gives_sugar"),
+    [
+        ("mgdl", {"mgdl": ["12.4"], "unit": ["mmol"], "mmol": ["12.4"]}, {"mmol": "12.4"}, False),
+        ("mgdl", {"mgdl": ["12.4", "124"]}, {"mgdl": "124"}, False),
+        ("mmol", {"mmol": ["45"], "which": ["", "mg"]}, {"mgdl": "45"}, True),
+        ("mgdl", {"mgdl": ["22"], "which": ["mmol"]}, {"mmol": "22"}, False),
+        ("mmol", {"mmol": ["12"], "which": ["mmol"]}, {"mmol": "12"}, False),
+        ("mgdl", {"mgdl": ["LO", "45"], "which": ["mmol"]}, {"mmol": "45"}, False),
+    ],
+)
+def test_a_reading_in_the_other_unit_does_not_reverse_the_first_aid(screener, unit, typed, kept, gives_sugar):
+    keys = {"unit": "glucose.unit", "which": "glucose.which_unit"}
+    typed = {keys.get(name, f"question.random_glucose_{name}"): texts for name, texts in typed.items()}
+    session, result, _ = interview(screener, OLDER_MAN | typed, glucose_unit=unit)
+    assert {name[-4:]: text for name, text in session.cells.items() if "glucose_m" in name} == kept
+    assert ("give_sugar" in result.first_steps) == gives_sugar
+
+
+def test_the_youngest_age_turns_away_only_the_well(screener):
+    with pytest.raises(GlyscreenError, match="Not screened"):
+        interview(screener, YOUNG_WOMAN | {"programme.too_young": ["n"]}, youngest_age=30)
+    assert interview(screener, YOUNG_WOMAN | {"programme.too_young": ["y"]}, youngest_age=30)[1].action == "routine"
+    for typed in (YOUNG_WOMAN | {"question.symptoms": ["y"]}, OLDER_MAN):
+        assert "programme.too_young" not in interview(screener, typed, youngest_age=30)[2]
 
 
 def test_asks_again_after_an_implausible_answer(screener):
@@ -101,7 +132,7 @@ def test_a_raised_pressure_is_repeated_and_stands_if_the_repeat_is_skipped(scree
 def test_audit_sample_is_drawn_and_recorded():
     def sampling(share, typed):
         session, _, asked = interview(Screener(load_model().with_settings(audit_share=share)), typed)
-        return {name: session.cells[name] for name in SAMPLING}, "glucose.eaten" in asked
+        return {name: session.cells[name] for name in SAMPLING}, MEAL in asked
 
     assert sampling(1, YOUNG_WOMAN) == ({"selection_chance": "1", "audit_selected": "yes"}, True)
     assert sampling(0, YOUNG_WOMAN) == ({"selection_chance": "0", "audit_selected": "no"}, False)
@@ -110,9 +141,9 @@ def test_audit_sample_is_drawn_and_recorded():
 
 def test_a_follow_up_asks_only_about_today_and_draws_nobody_again(screener):
     earlier = {"age": "20", "sex": "female", "bmi": "19"}
-    typed = {"glucose.has_result": ["y"], "glucose.eaten": ["n"], "glucose.unit": ["mmol"]}
+    typed = {"glucose.has_result": ["y"], MEAL: ["over"], "glucose.unit": ["mmol"]}
     session, _, asked = interview(screener, typed | {"question.fasting_glucose_mmol": ["7.2"]}, earlier)
-    assert session.cells == {"fasting_glucose_mmol": "7.2"}
+    assert session.cells == {"hours_since_meal": "10", "fasting_glucose_mmol": "7.2"}
     assert "question.symptoms" in asked and "question.age" not in asked
 
 
@@ -158,7 +189,7 @@ def test_an_interrupted_interview_shows_a_need_for_a_clinic_and_nothing_less(scr
         return shown[-1]
 
     assert "URGENT" in last_shown(OLDER_MAN | {"question.sbp": ["200"], "question.dbp": [stop]})
-    low = {"glucose.eaten": ["n"], "glucose.unit": ["mmol"], "question.fasting_glucose_mmol": ["2.1", stop]}
+    low = {MEAL: ["over"], "glucose.unit": ["mmol"], "question.fasting_glucose_mmol": ["2.1", stop]}
     assert "give sugar" in last_shown(OLDER_MAN | low)
     assert "ROUTINE" not in last_shown(YOUNG_WOMAN | {"question.sbp": [stop]})
 
@@ -170,4 +201,4 @@ def test_the_command_interviews_on_a_terminal(glyscreen_command):
     os.close(keyboard)
     os.close(terminal)
     assert done.stdout.startswith("TEST:")
-    assert "last 8 hours" in done.stderr
+    assert "Over 8 hours" in done.stderr

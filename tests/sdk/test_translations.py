@@ -10,6 +10,7 @@ from glyscreen.columns.spellings import Meaning, key, own_meaning
 from glyscreen.decision.answers import encode
 from glyscreen.decision.coding import UNKNOWN
 from glyscreen.decision.fields import FIELD
+from glyscreen.interview.prompts import Prompter
 from glyscreen.interview.terminal import Interview
 from glyscreen.languages import LOCALES, bundled_codes, load_language
 
@@ -77,7 +78,7 @@ def test_an_interview_can_be_completed(screener, say, sex):
         "question.weight_kg": "90",
         "question.family_history": say("choice.yes"),
         "question.hypertension_told": say("choice.unknown"),
-        "glucose.eaten": say("choice.no"),
+        "question.hours_since_meal": say("choice.over_8"),
         "glucose.unit": "mmol/L",
         "question.fasting_glucose_mmol": "7,4",
     }
@@ -89,7 +90,7 @@ def test_an_interview_can_be_completed(screener, say, sex):
     def show(line):
         assert line != say("check.required"), "a needed answer was not understood"
 
-    interview = Interview(History([], screener), say, read, show)
+    interview = Interview(History([], screener), Prompter(say, read, show))
     result = interview.run()
     assert not typed
     assert {name: text for name, text in interview.cells.items() if name in FIELD} == {
@@ -99,6 +100,7 @@ def test_an_interview_can_be_completed(screener, say, sex):
         "height_cm": "165",
         "weight_kg": "90",
         "family_history": "yes",
+        "hours_since_meal": "10",
         "fasting_glucose_mmol": "7,4",
     }
     assert result.action == "refer"

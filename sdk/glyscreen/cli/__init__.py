@@ -7,6 +7,7 @@ import os
 import signal
 import sys
 from collections.abc import Iterable
+from copy import copy
 from typing import NoReturn
 
 import typer
@@ -43,6 +44,8 @@ def _root(version: bool = typer.Option(False, "--version", help="Print the versi
 
 
 def _group_with_programme(group: typer.Typer) -> typer.Typer:
+    group = copy(group)
+    group.registered_commands = list(map(copy, group.registered_commands))
     for each in group.registered_commands:
         each.callback = each.callback and with_programme(each.callback)
     return group

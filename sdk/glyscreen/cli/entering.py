@@ -11,6 +11,8 @@ from glyscreen.errors import GlyscreenError
 
 if TYPE_CHECKING:
     from glyscreen.history.person import History
+    from glyscreen.history.records import Record
+    from glyscreen.interview.prompts import Prompter
 
 RegisterOption = Annotated[
     Path | None, typer.Option("--register", metavar="FILE", help="Another register than your own.")
@@ -33,6 +35,34 @@ def note(*lines: str) -> None:
 def read(prompt: str) -> str:
     print(prompt, end="", file=sys.stderr, flush=True)
     return input()
+
+
+def prompter(lang: str) -> "Prompter":
+    from glyscreen.interview.prompts import Prompter
+    from glyscreen.languages import load_language
+
+    return Prompter(load_language(lang), read, note)
+
+
+def with_checked_units(answers: "Record", lang: str, may_ask: bool) -> "Record":
+    """A flag names its unit, so away from a terminal a reading that fits both stands, with a warning."""
+    from glyscreen.decision.fields import FIELD
+    from glyscreen.interview.units import in_unit, unit_doubt
+
+    checked = {}
+    for name, typed in answers.items():
+        doubt = name in FIELD and unit_doubt(name, typed)
+        if doubt == "refuse":
+            flag = in_unit(name, "mmol").replace("_", "-")
+            raise GlyscreenError(f"{prompter(lang).say('check.unit')} (--{flag} {typed})")
+        if doubt and may_ask and os.isatty(0):
+            meant = in_unit(name, prompter(lang).confirmed_unit())
+            name = name if meant in answers else meant
+        elif doubt:
+            say = prompter(lang).say
+            note(f"{typed} {say('glucose.as_' + name.rpartition('_')[2])}. {say('glucose.which_unit')}")
+        checked[name] = typed
+    return checked
 
 
 def checked_date(typed: str | None) -> str | None:
@@ -68,10 +98,8 @@ def yes_or_no(flag: str, given: str | None) -> str | None:
 
 def asked_consent(given: str | None, lang: str) -> str | None:
     """`yes` or `no`. On a terminal it is asked until there is an answer; elsewhere it may stay unknown."""
-    from glyscreen.columns.cells import is_yes
-    from glyscreen.languages import load_language
-
-    say, given = load_language(lang), yes_or_no("--consent", given)
-    while os.isatty(0) and is_yes(given or "") is None:
-        given = read(f"{say('record.consent')} [{say('choice.yes')} / {say('choice.no')}]: ")
-    return yes_or_no("--consent", given) or None
+    given = yes_or_no("--consent", given)
+    while os.isatty(0) and not given:
+        asking = prompter(lang)
+        given = asking.answer(asking.say("record.consent"))
+    return given or None

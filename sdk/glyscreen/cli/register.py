@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from glyscreen.cli import register_person
+from glyscreen.cli import details, register_person
 from glyscreen.cli.entering import RegisterOption, note
 from glyscreen.cli.options import LanguageOption, ModelOption
 from glyscreen.cli.reading import GlucoseUnitOption, IgnoreRestOption, MapOption, PresetOption, read_options
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from glyscreen.history.fold import Folded
+    from glyscreen.programme import Programme
     from glyscreen.register.listing import Sheet
     from glyscreen.register.store import Added
     from glyscreen.screener import Screener
@@ -114,16 +115,18 @@ def _pages(register: Path | None, model: str | None, *outputs: str) -> "Iterator
     note(*notes)
 
 
-def _put(listing: "Sheet", output: Path | None, model: str | None, without: tuple[str, ...]) -> None:
-    """A terminal gets columns that line up, and anything else gets CSV."""
+def _put(listing: "Sheet", output: Path | None, model: str | None, register: Path | None, *without: str) -> None:
+    """A terminal gets columns that line up, with any names and phone numbers. Anything else gets CSV, without them."""
     from glyscreen.files.atomic import refuse_overwriting
     from glyscreen.files.writing import write_table
-    from glyscreen.register.listing import aligned
+    from glyscreen.register.listing import aligned, with_contacts
+    from glyscreen.register.notebook import Notebook
 
     refuse_overwriting(output, model)
     rows = list(listing.rows)
     if output is None and os.isatty(1):
-        sys.stdout.writelines(f"{line}\n" for line in aligned(listing.header, rows, without))
+        header, shown = with_contacts(listing._replace(rows=rows), Notebook(register).read())
+        sys.stdout.writelines(f"{line}\n" for line in aligned(header, list(shown), without))
     else:
         write_table(output, listing.header, rows)
     note(f"{len(rows):,} {'person' if len(rows) == 1 else 'people'}.")
@@ -140,26 +143,31 @@ def list_people(
     """List everyone, one line each."""
     from glyscreen.register.listing import FOR_EVERYONE, everyone
 
-    _put(everyone(_pages(register, model, *FOR_EVERYONE), village=village, worker=worker), output, model, ("needs",))
+    people = everyone(_pages(register, model, *FOR_EVERYONE), village=village, worker=worker)
+    _put(people, output, model, register, "needs")
 
 
 @command.command()
 def due(
     village: VillageFilter = None,
     worker: WorkerFilter = None,
+    clinic: Annotated[str | None, typer.Option(help="Only the referrals to this clinic.")] = None,
+    referrals: Annotated[bool, typer.Option("--referrals", help="Only those who need a clinic.")] = False,
+    overdue: Annotated[bool, typer.Option("--overdue", help="Only those whose day has passed.")] = False,
     output: OutputOption = None,
     lang: LanguageOption = "en",
     model: ModelOption = None,
     register: RegisterOption = None,
 ) -> None:
     """List who needs a clinic, a test or a recheck. The most urgent come first."""
+    from glyscreen.history.needs import NEEDS, REFERRALS
     from glyscreen.languages import load_language
     from glyscreen.register.listing import FOR_DUE, DueList
 
-    due_list = DueList(load_language(lang))
+    due_list = DueList(load_language(lang), needs=REFERRALS if referrals or clinic else NEEDS)
     for folded in _pages(register, model, *FOR_DUE):
-        due_list.add(folded, village=village, worker=worker)
-    _put(due_list.sheet(), output, model, ("action", "needs", "readings", "why"))
+        due_list.add(folded, village=village, worker=worker, referred_to=clinic)
+    _put(due_list.sheet(overdue), output, model, register, "action", "needs", "readings", "why")
 
 
 @command.command()
@@ -196,7 +204,11 @@ def export(
     kind: Annotated[
         Format | None, typer.Option("--format", help="fhir is R4 bundles, and register a copy to merge elsewhere.")
     ] = None,
+    village: Annotated[str | None, typer.Option(help="Only this village's people, for a phone to import.")] = None,
+    worker: Annotated[str | None, typer.Option(help="Only this worker's people, for a phone to import.")] = None,
     register: RegisterOption = None,
+    *,
+    programme: "Programme",
 ) -> None:
     """Write every record. The format follows the file's suffix: .csv, .xlsx, .jsonl, .json (FHIR) or .sqlite."""
     from glyscreen.files.writing import private_file, write_table
@@ -207,6 +219,9 @@ def export(
     if kind and kind != named and (named or kind not in (Format.CSV, Format.FHIR)):
         suffix = next(suffix for suffix, its in FORMAT_OF_SUFFIX.items() if its == kind)
         raise GlyscreenError(f"--format {kind} needs -o with a name that ends in {suffix}.")
+    wanted = details.picked(programme, village=village, worker=worker)
+    if wanted and (kind or named) in (Format.FHIR, Format.REGISTER):
+        raise GlyscreenError("--village and --worker write a table. Give -o a name that ends in .csv.")
     with open_register(register) as own:
         if (kind or named) == Format.FHIR:
             from glyscreen.register.fhir.bundle import write_bundles
@@ -218,4 +233,9 @@ def export(
             with private_file(output) as file:
                 file.write(copy)
         else:
-            write_table(output, *every_record(own))
+            header, rows = every_record(own, **wanted)
+            if wanted:
+                rows = list(rows)
+                kept = sum(row[header.index("visit")] != "erased" for row in rows)
+                note(f"{kept:,} record(s) of the people of {' and '.join(wanted.values())}, and every erasure.")
+            write_table(output, header, rows)

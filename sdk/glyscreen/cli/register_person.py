@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from glyscreen.cli import entering, screen
+from glyscreen.cli import details, entering, screen
 from glyscreen.cli.answers import given_answers, with_answer_flags
 from glyscreen.cli.entering import RegisterOption, WorkerOption, note
 from glyscreen.cli.options import LanguageOption, ModelOption
@@ -15,6 +15,7 @@ from glyscreen.history.records import CLINIC_OUTCOMES
 
 if TYPE_CHECKING:
     from glyscreen.history.person import History
+    from glyscreen.programme import Programme
     from glyscreen.register.store import Register
 
 CodeArgument = Annotated[str, typer.Argument(help="The participant code.")]
@@ -77,12 +78,19 @@ def show(
 ) -> None:
     """Print one person's visits, and what they still need."""
     from glyscreen.languages import load_language
+    from glyscreen.register.notebook import Notebook
     from glyscreen.register.store import open_register
-    from glyscreen.register.story import need_lines, visit_lines
+    from glyscreen.register.story import contact_lines, need_lines, visit_lines
 
     with open_register(register) as own:
         history = _known_history(own, code, model)
-    print(*visit_lines(history), *need_lines(history, load_language(lang)), sep="\n")
+    say = load_language(lang)
+    print(
+        *contact_lines(Notebook(register).of(history.code), say),
+        *visit_lines(history),
+        *need_lines(history, say),
+        sep="\n",
+    )
 
 
 def outcome(
@@ -93,6 +101,8 @@ def outcome(
     date: Annotated[str | None, typer.Option(metavar="YYYY-MM-DD", help="The day of the clinic visit.")] = None,
     worker: WorkerOption = None,
     register: RegisterOption = None,
+    *,
+    programme: "Programme",
 ) -> None:
     """Record what the clinic found. It settles the referrals that this register holds, or with --date those before."""
     from glyscreen.register.entry import history_of, save
@@ -100,6 +110,7 @@ def outcome(
     from glyscreen.screener import Screener
 
     when = {"recorded_at": entering.checked_date(date)} if date else {"typed_later": "yes"}
+    worker = worker and programme.picked("worker", worker)
     if not (found := " ".join(findings).strip()):
         raise GlyscreenError(f"give one or more of: {', '.join(CLINIC_OUTCOMES)}.")
     with open_register(register) as own:
@@ -125,25 +136,46 @@ def correct(
     date: entering.DateOption = None,
     village: entering.VillageOption = None,
     household: entering.HouseholdOption = None,
+    clinic: details.ClinicOption = None,
+    extra: details.ExtraOption = None,
+    name: details.NameOption = None,
+    phone: details.PhoneOption = None,
     worker: Annotated[str | None, typer.Option(envvar="GLYSCREEN_WORKER", help="Who makes the correction.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
     lang: LanguageOption = "en",
     model: ModelOption = None,
     register: RegisterOption = None,
+    *,
+    programme: "Programme",
     **flags: str | None,
 ) -> None:
     """Correct a visit's answers, and keep the rest. An empty value, as in --sbp "", takes an answer out."""
     from glyscreen.decision.fields import FIELDS
     from glyscreen.languages import load_language
     from glyscreen.register.entry import save
+    from glyscreen.register.notebook import Notebook
     from glyscreen.register.store import open_register
 
     load_language(lang)
-    details = {"clinic_outcome": clinic_outcome, "village": village, "household": household}
-    details |= {"recorded_at": entering.checked_date(date)}
-    details["sent_to_clinic"] = entering.yes_or_no("--sent-to-clinic", sent_to_clinic)
-    changes = {name: text for name, text in details.items() if text is not None} | given_answers(flags, None, FIELDS)
+    given = {
+        "clinic_outcome": clinic_outcome,
+        "household": household,
+        "recorded_at": entering.checked_date(date),
+        "sent_to_clinic": entering.yes_or_no("--sent-to-clinic", sent_to_clinic),
+    }
+    changes = {
+        **{column: text for column, text in given.items() if text is not None},
+        **details.picked(programme, village=village, referred_to=clinic),
+        **details.extra_answers(programme, extra),
+        **entering.with_checked_units(given_answers(flags, None, FIELDS), lang, not as_json),
+    }
+    contact = details.contact(programme, name, phone)
     with open_register(register) as own:
+        if contact:
+            Notebook(register).note(_known_history(own, whose, model).code, contact)
+            note("The name and phone number are changed on this device.")
+            if not changes:
+                return
         history, record_id = _chosen_visit(own, whose, which, model)
         before = [visit["record_id"] for visit in history.visits]
         record = history.correct(record_id, **changes, corrected_by=worker)

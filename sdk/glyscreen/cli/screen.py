@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from glyscreen.cli import entering
+from glyscreen.cli import details, entering
 from glyscreen.cli.answers import SetOption, given_answers, with_answer_flags
 from glyscreen.cli.entering import note
 from glyscreen.cli.options import LanguageOption, MeterUnitOption, ModelOption
@@ -15,15 +15,16 @@ if TYPE_CHECKING:
 
     from glyscreen.history.person import History
     from glyscreen.history.records import Record
+    from glyscreen.interview.prompts import Prompter
+    from glyscreen.programme import Programme
     from glyscreen.result import Result
     from glyscreen.screener import Screener
 
 
-def _interview(history: "History", lang: str, glucose_unit: str | None, cells: "Record") -> "Record":
+def _interview(history: "History", lang: str, unit: str | None, cells: "Record", programme: "Programme") -> "Record":
     from glyscreen.interview.terminal import Interview
-    from glyscreen.languages import load_language
 
-    interview = Interview(history, load_language(lang), entering.read, note, glucose_unit, cells)
+    interview = Interview(history, entering.prompter(lang), unit, cells, programme.youngest_age)
     interview.run()
     note("")
     return interview.cells
@@ -49,6 +50,8 @@ def show(result: "Result", screener: "Screener", lang: str, as_json: bool, histo
         lines.append(describe_need(need, say))
     elif record.get("audit_selected") == "yes" and not any("glucose_m" in name for name in record):
         lines.append(say("audit.selected"))
+    if "referred_to" in record and result.action in ("urgent", "refer"):
+        lines.append(f"{say('record.referred_to')}: {record['referred_to']}")
     if record:
         lines.append(f"{say('record.participant_code')}: {record['participant_code']}")
         lines += [say("form.give_code")] if record["visit"] == "screening" and "follows" not in record else []
@@ -68,20 +71,28 @@ def _history(register: "Path | None", code: str | None, screener: "Screener") ->
 
 def _ask_if_sent(history: "History", cells: "Record", lang: str) -> None:
     """The interview asks this too."""
-    from glyscreen.columns.cells import is_yes
-    from glyscreen.languages import load_language
-
     if "sent_to_clinic" in cells or "history_unseen" not in history.screen(**cells).reasons:
         return
-    say = load_language(lang)
+    prompter = entering.prompter(lang)
+    question = prompter.say("record.sent_to_clinic")
     if not os.isatty(0):
-        note(
-            f"{say('record.sent_to_clinic')} This register lacks their records: ask, and give --sent-to-clinic yes|no."
-        )
-    elif (
-        sent := is_yes(entering.read(f"{say('record.sent_to_clinic')} [{say('choice.yes')} / {say('choice.no')}]: "))
-    ) is not None:
-        cells["sent_to_clinic"] = "yes" if sent else "no"
+        note(f"{question} This register lacks their records: ask, and give --sent-to-clinic yes|no.")
+    elif sent := prompter.answer(question):
+        cells["sent_to_clinic"] = sent
+
+
+def _programme_cells(
+    programme: "Programme", history: "History", cells: "Record", result: "Result", prompter: "Prompter | None"
+) -> "Record":
+    """The clinic, and the programme's own questions. An emergency waits for neither."""
+    from glyscreen.interview.programme import ask_from_lists, ask_own_questions
+
+    is_sent = result.action in ("urgent", "refer") and "referred_to" not in cells
+    more = {"referred_to": details.usual_clinic(programme, history, cells)} if is_sent and programme.clinics else {}
+    if prompter and result.action != "urgent":
+        more |= ask_from_lists(prompter, programme, more)
+        more |= ask_own_questions(prompter, programme, cells) if cells.get("visit") != "follow_up" else {}
+    return more
 
 
 def _save(register: "Path | None", history: "History", cells: "Record") -> None:
@@ -138,18 +149,27 @@ def command(
     worker: entering.WorkerOption = None,
     village: entering.VillageOption = None,
     household: entering.HouseholdOption = None,
+    clinic: details.ClinicOption = None,
+    extra: details.ExtraOption = None,
+    name: details.NameOption = None,
+    phone: details.PhoneOption = None,
     register: entering.RegisterOption = None,
+    *,
+    programme: "Programme",
     **flags: str | None,
 ) -> None:
     """Screen one person. With no answers, on a terminal, this is a guided interview."""
     from glyscreen.screener import Screener
 
-    if not save and (consent or code or date or village or household or register):
-        raise GlyscreenError("--consent, --code, --date, --village, --household and --register need --save.")
+    if not save and any((consent, code, date, village, household, clinic, extra, name, phone, register)):
+        raise GlyscreenError(
+            "--consent, --code, --date, --village, --household, --clinic, --extra, --name, --phone and --register "
+            "need --save."
+        )
     if not code and (rescreen or sent_to_clinic or clinic_outcome):
         raise GlyscreenError("--rescreen, --sent-to-clinic and --clinic-outcome need --save and --code.")
     screener = Screener(model)
-    answers = given_answers(flags, assignments, screener.fields)
+    answers = entering.with_checked_units(given_answers(flags, assignments, screener.fields), lang, not as_json)
     is_interview = not answers and os.isatty(0) and screener.model.kind == "screening"
     if not (answers or is_interview or sent_to_clinic or clinic_outcome):
         wanted = "--age and --sex" if screener.model.kind == "screening" else "--set NAME=VALUE"
@@ -159,40 +179,54 @@ def command(
         return
 
     from glyscreen.history.person import History
+    from glyscreen.interview.programme import ask_contact
     from glyscreen.languages import load_language
+    from glyscreen.register.notebook import Notebook
 
     if not save:
         history = History(screener=screener)
-        show(history.screen(**_interview(history, lang, glucose_unit, {})), screener, lang, as_json)
+        show(history.screen(**_interview(history, lang, glucose_unit, {}, programme)), screener, lang, as_json)
         return
     screener.model.require_screening("The register")
     say = load_language(lang)  # a wrong language or field is refused now, not after the save
     result: Result | None = screener.screen(**answers)
     if result and (not answers or (code and result.action not in ("urgent", "refer"))):
         result = None  # without the earlier visits, anything milder could be wrong
-    saved = None
+    saved, notebook = None, Notebook(register)
+    prompter = entering.prompter(lang) if is_interview else None
     try:
         history, cells = _history(register, code, screener)
         if rescreen and not history.records:
             raise GlyscreenError(
                 f"this register has no record of {code}. Leave out --rescreen, or import their records."
             )
-        details = {"worker": worker, "village": village, "household": household, "clinic_outcome": clinic_outcome}
-        details |= {"recorded_at": entering.checked_date(date), "visit": "screening" if rescreen else None}
-        details["sent_to_clinic"] = entering.yes_or_no("--sent-to-clinic", sent_to_clinic)
-        details["consent"] = entering.asked_consent(consent, lang)
-        cells |= {name: text for name, text in details.items() if text} | answers
-        if details["consent"] == "no" and not answers:
+        contact = details.contact(programme, name, phone)
+        given = {
+            **details.picked(programme, worker=worker, village=village, referred_to=clinic),
+            **details.extra_answers(programme, extra),
+            "household": household,
+            "clinic_outcome": clinic_outcome,
+            "recorded_at": entering.checked_date(date),
+            "visit": "screening" if rescreen else None,
+            "sent_to_clinic": entering.yes_or_no("--sent-to-clinic", sent_to_clinic),
+            "consent": entering.asked_consent(consent, lang),
+        }
+        cells |= {column: text for column, text in given.items() if text} | answers
+        if given["consent"] == "no" and not answers:
             raise GlyscreenError(say("form.no_consent"))
+        cells |= details.worker_and_village(programme, notebook, cells, prompter)
         if is_interview:
-            cells = _interview(history, lang, glucose_unit, cells)
+            cells = _interview(history, lang, glucose_unit, cells, programme)
         elif code:
             _ask_if_sent(history, cells, lang)
         result = history.screen(**cells)
-        _save(register, history, cells)
+        _save(register, history, cells | _programme_cells(programme, history, cells, result, prompter))
         saved = history
     finally:  # an urgent result must be seen even if it cannot be saved
         if result:
             show(result, screener, lang, as_json, saved)
     entering.check_clock(history)
     _remark(history, result)
+    if prompter and programme.keep_contacts and not (contact or notebook.of(history.code)):
+        contact = ask_contact(prompter)
+    notebook.note(history.code, contact)

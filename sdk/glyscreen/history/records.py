@@ -76,9 +76,9 @@ def kind(record: Cells) -> str:
 
 
 def findings(clinic_outcome: str) -> set[str]:
-    """None if any word is not an outcome: "suspected diabetes" is no finding of diabetes."""
+    """None unless the words are outcomes that can all be true: "suspected diabetes" is no finding of diabetes."""
     outcomes = set(clinic_outcome.split())
-    return outcomes.intersection(FINDINGS) if outcomes.issubset(CLINIC_OUTCOMES) else set()
+    return outcomes.intersection(FINDINGS) if is_outcome(outcomes) else set()
 
 
 def is_outcome(outcomes: Collection[str]) -> bool:

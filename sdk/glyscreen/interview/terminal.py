@@ -1,20 +1,23 @@
 """The interview on a terminal: one question at a time, asked again after an implausible answer."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from glyscreen.decision.answers import encode, fold
-from glyscreen.decision.coding import UNKNOWN, UNREADABLE, YES_NO, Field
+from glyscreen.decision.answers import encode
+from glyscreen.decision.coding import UNKNOWN, YES_NO, Field
 from glyscreen.decision.fields import FIELD
+from glyscreen.errors import GlyscreenError
 from glyscreen.history.person import History
 from glyscreen.history.records import CLINIC_OUTCOMES, Record, is_outcome
 from glyscreen.history.seen import new_draw, sampling_cells
 from glyscreen.history.state import reasons
 from glyscreen.interview.flow import GUIDE_INPUTS, flow_program
+from glyscreen.interview.prompts import Prompter
 from glyscreen.interview.questions import (
     CROSS_CHECKS,
     GLUCOSE_UNITS,
     IN_METER_UNIT,
+    MEAL_HOURS,
     QUESTIONS,
     REPEATS,
     REPLIES,
@@ -22,7 +25,7 @@ from glyscreen.interview.questions import (
     SECTIONS,
     reading_field,
 )
-from glyscreen.languages import Language
+from glyscreen.interview.units import in_unit, unit_doubt
 from glyscreen.model.program.evaluate import evaluate, evaluate_named
 from glyscreen.model.program.network import Floats
 from glyscreen.result import Action, Result
@@ -35,14 +38,13 @@ class Interview:
     def __init__(
         self,
         history: History,
-        language: Language,
-        read: Callable[[str], str],
-        show: Callable[[str], None],
+        prompter: Prompter,
         glucose_unit: str | None = None,
         cells: Mapping[str, str] | None = None,
+        youngest_age: int = 0,
     ) -> None:
-        self._history, self._say, self._read, self._show = history, language, read, show
-        self._screener, self._glucose_unit = history.screener, glucose_unit
+        self._history, self._prompter, self._say, self._show = history, prompter, prompter.say, prompter.show
+        self._screener, self._glucose_unit, self._youngest_age = history.screener, glucose_unit, youngest_age
         self._replies: dict[str, str] = {}
         self._draw = new_draw()
         self.cells: Record = dict(cells or {})
@@ -69,6 +71,8 @@ class Interview:
                 self._open_glucose_step(flow)
             if flow[f"ask.{question}"] and question not in self.cells:
                 self._put(question, flow)
+            if question == SECTIONS["safety"][-1]:
+                self._check_age_limit()
             if question == SECTIONS["pressure"][-1]:
                 self._offer_repeat("repeat_pressure", REPEATS["repeat_pressure"])
 
@@ -90,6 +94,15 @@ class Interview:
         given = dict.fromkeys(GUIDE_INPUTS, 0) | inputs | guided | replies | {"draw": self._draw}
         return evaluate_named(flow_program(), given)
 
+    def _check_age_limit(self) -> None:
+        """Someone who is unwell or diagnosed is screened at any age."""
+        is_well = not any(encode(YES_NO, self.cells.get(name)) == 1 for name in SECTIONS["safety"])
+        age = encode(FIELD["age"], self.cells.get("age"))
+        if is_well and 0 <= age < self._youngest_age and self._history.draft(self.cells)["visit"] == "screening":
+            question = self._say("programme.too_young", age=self._youngest_age)
+            if self._prompter.answer(question) == "no":
+                raise GlyscreenError(self._say("programme.not_screened"))
+
     def _open_glucose_step(self, flow: Mapping[str, Any]) -> None:
         if self._history.draft(self.cells)["visit"] == "screening":
             self.cells |= sampling_cells(self._screener.model, self._inputs()[0], self._draw)
@@ -99,28 +112,38 @@ class Interview:
             self._show(self._say("audit.selected"))
 
     def _put(self, question: str, flow: Mapping[str, Any]) -> None:
-        if question in REPLIES:
+        if question == "eaten":
+            self._ask_meal()
+        elif question in REPLIES:
             replies = self.cells if question == "sent_to_clinic" else self._replies
-            if reply := self._choose(REPLIES[question], self._options(YES_NO)):
+            if reply := self._prompter.answer(self._say(REPLIES[question])):
                 replies[question] = reply
         elif question == "clinic_outcome":
             self._ask_outcome()
         elif question in IN_METER_UNIT:
-            self._glucose_unit = self._glucose_unit or self._choose("glucose.unit", GLUCOSE_UNITS)
+            self._glucose_unit = self._glucose_unit or self._asked_unit()
             if self._glucose_unit:
-                name = reading_field(question, self._glucose_unit, bool(flow["fasting"]))
-                self._ask(name)
+                name = self._ask(reading_field(question, self._glucose_unit, bool(flow["fasting"])))
                 if name in self.cells:
                     self._offer_repeat("repeat_low_reading", (name,))
         else:
             self._ask(question)
+
+    def _ask_meal(self) -> None:
+        self._show(self._say("hint.hours_since_meal"))
+        taps = {tap: self._say(f"choice.{tap}") for tap in MEAL_HOURS}
+        if tap := self._prompter.pick(self._say("question.hours_since_meal"), taps):
+            self.cells["hours_since_meal"] = str(MEAL_HOURS[tap])
+
+    def _asked_unit(self) -> str:
+        return self._prompter.choose(self._say("glucose.unit"), GLUCOSE_UNITS)
 
     def _ask_outcome(self) -> None:
         """By number, since a clinic may find several things."""
         numbered = {str(number): outcome for number, outcome in enumerate(CLINIC_OUTCOMES, 1)}
         labels = " / ".join(f"{number} {self._say(f'choice.{outcome}')}" for number, outcome in numbered.items())
         while True:
-            typed = self._read(f"{self._say('record.clinic_outcome')} [{labels}]: ").replace(",", " ").split()
+            typed = self._prompter.text(f"{self._say('record.clinic_outcome')} [{labels}]").replace(",", " ").split()
             chosen = [numbered.get(str(int(word)) if word.isdecimal() else "", word) for word in typed]
             if is_outcome(chosen):
                 self.cells |= {"clinic_outcome": " ".join(chosen)} if chosen else {}
@@ -132,34 +155,47 @@ class Interview:
         if step in self._today().first_steps:
             self._show(self._say(f"first.{step}"))
             first = {name: self.cells.pop(name) for name in names if name in self.cells}
+            others = self.cells.copy()
             try:
                 for name in names:
                     self._ask(name)
             finally:
-                if not self.cells.keys() >= first.keys():
-                    self.cells = {name: text for name, text in self.cells.items() if name not in names} | first
+                if len(self.cells) < len(others) + len(first):
+                    self.cells = others | first
 
-    def _ask(self, name: str) -> None:
+    def _ask(self, name: str) -> str:
+        """Gives the field that was filled, which for a reading may turn out to be that of the other unit."""
         field, say = FIELD[name], self._say
         if f"hint.{name}" in say.texts:
             self._show(say(f"hint.{name}"))
         while True:
             if field.kind in ("yes_no", "choice"):
-                typed = self._choose(f"question.{name}", self._options(field), field)
+                typed = self._prompter.answer(say(f"question.{field.name}"), field)
             else:
-                typed = self._read(f"{say(f'question.{name}')}: ").strip()
+                typed = self._prompter.text(say(f"question.{field.name}"))
             complaint = self._complaint(field, typed)
             if complaint is None:
                 break
             self._show(say(complaint, low=f"{field.low:g}", high=f"{field.high:g}"))
             if complaint in ("check.body", "check.pressure"):  # either of the pair may be the wrong one
                 self._ask(CROSS_CHECKS[name][0])
+            if complaint == "check.unit" and (unit := self._asked_unit()):
+                field = self._switch_unit(name, unit)
+        if unit_doubt(field.name, typed) == "confirm":
+            field = self._switch_unit(name, self._prompter.confirmed_unit())
         self.cells.pop(name, None)
         if encode(field, typed) != UNKNOWN:
-            self.cells[name] = typed
+            self.cells[field.name] = typed
+        return field.name
+
+    def _switch_unit(self, name: str, unit: str) -> Field:
+        self._glucose_unit = unit
+        return FIELD[in_unit(name, unit)]
 
     def _complaint(self, field: Field, typed: str) -> str | None:
         """The key of the wording for what is wrong with an answer, by the program's own checks."""
+        if unit_doubt(field.name, typed) == "refuse":
+            return "check.unit"
         if field.name not in self._today(**{field.name: typed}).problems:
             return None
         value = encode(field, typed)
@@ -168,21 +204,3 @@ class Interview:
         if field.name in CROSS_CHECKS and field.low <= value <= field.high:
             return CROSS_CHECKS[field.name][1]
         return "check.glucose" if field.kind == "glucose" else "check.range"
-
-    def _options(self, field: Field) -> dict[str, str]:
-        return {value: self._say(f"choice.{value}") for value in field.choices or ("yes", "no")}
-
-    def _choose(self, key: str, options: Mapping[str, str], field: Field = YES_NO) -> str:
-        """One of `options`, by a word that the SDK reads or the start of its label; empty if skipped."""
-        labels = " / ".join(options.values())
-        while True:
-            typed = fold(self._read(f"{self._say(key)} [{labels}]: "))
-            code = encode(field, typed)
-            if code == UNKNOWN or typed == fold(self._say("choice.unknown")):
-                return ""
-            meant = {value for value, label in options.items() if fold(label).startswith(typed) or value == typed}
-            if code != UNREADABLE:
-                meant |= options.keys() & {(field.choices or ("no", "yes"))[int(code)]}
-            if len(meant) == 1:  # "n" is no to an English speaker, and starts the Swahili for yes
-                return meant.pop()
-            self._show(self._say("check.choice", choices=labels))

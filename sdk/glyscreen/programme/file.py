@@ -58,6 +58,9 @@ class Programme:
     def village(self, typed: str) -> Village | None:
         return next((village for village in self.villages if fold(village.name) == fold(typed)), None)
 
+    def allows(self, column: str, name: str) -> bool:
+        return not self.pick_lists[column] or name in self.pick_lists[column]
+
     def picked(self, column: str, typed: str) -> str:
         """The list's own spelling of a worker, a village or a clinic."""
         names = self.pick_lists[column]

@@ -1,6 +1,7 @@
 """The register as tables: everyone, those who are due, and every record."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from datetime import date
 from itertools import compress
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -13,14 +14,17 @@ from glyscreen.decision.coding import UNKNOWN
 from glyscreen.decision.fields import BLOOD
 from glyscreen.decision.nesting import worth_saying
 from glyscreen.history.clock import date_of
+from glyscreen.history.codes import code_key
 from glyscreen.history.fold import Folded
 from glyscreen.history.needs import DAYS_ALLOWED, NEEDS, REFERRALS
-from glyscreen.history.people import NOBODY, People
-from glyscreen.history.records import COLUMNS, findings
+from glyscreen.history.people import NOBODY, People, people_under_code
+from glyscreen.history.records import COLUMNS, Record, findings
 from glyscreen.history.state import reasons, reasons_of_needs
-from glyscreen.history.table import Indices
+from glyscreen.history.table import Indices, RecordPage
 from glyscreen.languages import Language
+from glyscreen.programme import CONTACT_COLUMNS
 from glyscreen.register.store import Register
+from glyscreen.register.story import printable
 from glyscreen.result import Action
 
 Cells = NDArray[np.object_]
@@ -40,6 +44,7 @@ IN_WORDS = {
 FOR_EVERYONE, FOR_DUE = ("need", "listed", "opens", "action"), ("listed", "opens")
 """The step's outputs that each list needs."""
 _RANK = {need: rank for rank, need in enumerate(NEEDS)}
+_REFERRAL_RANKS = [_RANK[need] for need in REFERRALS]
 
 
 class Sheet(NamedTuple):
@@ -147,6 +152,7 @@ class DueList:
             "readings",
             "reasons",
             "why",
+            "referred_to",
         )
         self.rows: Rows = []
 
@@ -155,32 +161,65 @@ class DueList:
         columns = [people.codes(), *(_named(needs, names) for names in (NEEDS.values(), IN_WORDS.values(), NEEDS))]
         columns += [_due_by(folded, needs), *_who(people, (*WHO, *self._further))]
         columns += [_readings(folded, needs), *_reasons(folded, needs, self._say)]
+        columns.append(np.where(np.isin(needs, _REFERRAL_RANKS), people.latest("referred_to"), ""))
         self.rows += _rows(columns, np.isin(needs, self._ranks) & among(people, **wanted))
 
-    def sheet(self) -> Sheet:
+    def sheet(self, only_overdue: bool = False) -> Sheet:
+        """A need with no date is due now, and counts as overdue."""
         need, due_by, village = map(self.header.index, ("need", "due_by", "village"))
-        return Sheet(self.header, sorted(self.rows, key=lambda row: (_RANK[row[need]], row[due_by], row[village])))
+        today = date.today().isoformat()
+        rows = [row for row in self.rows if row[due_by] < today] if only_overdue else self.rows
+        return Sheet(self.header, sorted(rows, key=lambda row: (_RANK[row[need]], row[due_by], row[village])))
 
 
-def every_record(register: Register) -> Sheet:
-    """Each code's records, screenings first, and then the erasures."""
+def with_contacts(listing: Sheet, contacts: Mapping[str, Mapping[str, str]]) -> Sheet:
+    def row_with_contact(row: Sequence[str]) -> Sequence[str]:
+        contact = contacts.get(code_key(row[0]), {})
+        return (row[0], *(contact.get(column, "") for column in CONTACT_COLUMNS), *row[1:])
+
+    code, *others = listing.header
+    return Sheet((code, *CONTACT_COLUMNS, *others), map(row_with_contact, listing.rows)) if contacts else listing
+
+
+def _records_of_those_with(page: RecordPage, wanted: Mapping[str, str]) -> Iterator[Record]:
+    """A replaced record counts too, so that the phone that made it hears of its correction."""
+
+    def has(record: Record, name: str) -> bool:
+        return folded_text(record.get(name, "")) == folded_text(wanted[name])
+
+    first = next(iter(wanted))
+    for _, records in page.runs(page.records[first].mapped(lambda cell: has({first: cell}, first), bool)):
+        for own in people_under_code(records).values():
+            if all(any(has(record, name) for record in own) for name in wanted):
+                yield from own
+
+
+def every_record(register: Register, **wanted: str | None) -> Sheet:
+    """Each code's records, screenings first, and then the erasures. `wanted` picks by worker or village."""
     header = (*COLUMNS, *register.extra_columns())
+    filters = {name: text for name, text in wanted.items() if text is not None}
+
+    def as_row(record: Record) -> Sequence[str]:
+        return [record.get(name, "") for name in header]
 
     def rows() -> Iterator[Sequence[str]]:
         times, visit = itemgetter(*map(COLUMNS.index, ("recorded_at", "corrected_at"))), COLUMNS.index("visit")
         for page in register.pages():
+            if filters:
+                yield from map(as_row, _records_of_those_with(page, filters))
+                continue
             cells = list(zip(*(page.records[name].cells().tolist() for name in header), strict=True))
             for start, end in zip(page.starts.tolist(), page.starts[1:].tolist(), strict=False):
                 yield from sorted(cells[start:end], key=lambda row: (row[visit] != "screening", times(row)))
-        yield from ([record.get(name, "") for name in header] for record in register.erasures().records)
+        yield from map(as_row, register.erasures().records)
 
     return Sheet(header, rows())
 
 
 def aligned(header: Sequence[str], rows: Sequence[Sequence[str]], without: Sequence[str]) -> Iterator[str]:
-    """Lines for a terminal, without the empty columns. Control characters in a cell cannot act on the screen."""
+    """Lines for a terminal, without the empty columns."""
     columns = [
-        [text if text.isprintable() else repr(text)[1:-1] for text in (name, *cells)]
+        list(map(printable, (name, *cells)))
         for name, *cells in zip(header, *rows, strict=True)
         if name not in without and any(cells)
     ]

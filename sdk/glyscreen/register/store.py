@@ -22,6 +22,7 @@ from glyscreen.history.people import people_under_code
 from glyscreen.history.records import MOST_RECORDS, Record, unversioned
 from glyscreen.history.table import PAGE_ROWS, RecordPage
 from glyscreen.register import database as file
+from glyscreen.register.notebook import Notebook
 from glyscreen.register.rows import ERASURES, StoredRow, as_record, as_row, as_table, extra_answers
 
 _PAGE = f"""SELECT code, cells FROM records WHERE code > :last
@@ -132,6 +133,7 @@ class Register:
         if erased:
             # Deleting zeroes a row, but not the stale copies that earlier page splits left in unused space.
             self._database.execute("VACUUM")
+            Notebook(self.path).keep_only(self.codes())
         new, known, forgotten = tally.tolist()
         return Added(new + len(whole), known, forgotten, erased, corrected)
 

@@ -14,6 +14,11 @@ from glyscreen.wording import describe_need
 _SHOWN = ("worker", "village", "household", *FIELD, "sent_to_clinic", "clinic_outcome", "seen_action", "referred_to")
 
 
+def printable(text: str) -> str:
+    """So that control characters in a cell cannot act on the screen."""
+    return text if text.isprintable() else repr(text)[1:-1]
+
+
 def _line(record: Record, label: str) -> str:
     when = record.get("recorded_at", "no date")[: len("2027-01-31T09:00")].replace("T", " ")
     corrected = " ".join(
@@ -21,8 +26,11 @@ def _line(record: Record, label: str) -> str:
     )
     cells = [f"{name} {record[name]}" for name in (*_SHOWN, *filter(is_extra, record)) if name in record]
     cells += [corrected] if "replaces" in record else []
-    line = f"{label} {when} {record['visit']} [{record['record_id']}]: {', '.join(cells)}"
-    return line if line.isprintable() else repr(line)[1:-1]  # control characters in a cell cannot act on the screen
+    return printable(f"{label} {when} {record['visit']} [{record['record_id']}]: {', '.join(cells)}")
+
+
+def contact_lines(contact: Record, say: Language) -> Iterator[str]:
+    return (printable(f"{say(f'programme.{column}')}: {text}") for column, text in contact.items())
 
 
 def visit_lines(history: History) -> Iterator[str]:

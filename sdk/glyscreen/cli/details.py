@@ -1,0 +1,82 @@
+"""A visit's details beside its answers: who, where, which clinic, the programme's own questions and contacts."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from glyscreen.cli.entering import note
+from glyscreen.errors import GlyscreenError
+
+if TYPE_CHECKING:
+    from glyscreen.history.person import History
+    from glyscreen.history.records import Record
+    from glyscreen.interview.prompts import Prompter
+    from glyscreen.programme import Programme
+    from glyscreen.register.notebook import Notebook
+
+ClinicOption = Annotated[str | None, typer.Option(help="The clinic that they are sent to, if not their village's.")]
+ExtraOption = Annotated[
+    list[str] | None, typer.Option(metavar="NAME=VALUE", help="An answer to one of the programme's own questions.")
+]
+NameOption = Annotated[str | None, typer.Option(help="Their name, kept on this device alone.")]
+PhoneOption = Annotated[str | None, typer.Option(help="Their phone number, kept on this device alone.")]
+
+
+def picked(programme: "Programme", **typed: str | None) -> "Record":
+    return {column: programme.picked(column, text.strip()) for column, text in typed.items() if text is not None}
+
+
+def extra_answers(programme: "Programme", assignments: Iterable[str] | None) -> "Record":
+    from glyscreen.languages import load_language
+
+    questions = {name: question for question in programme.questions for name in (question.name, question.column)}
+    cells = {}
+    for assignment in assignments or ():
+        name, equals, typed = assignment.partition("=")
+        if not (equals and (question := questions.get(name.strip().lower()))):
+            names = ", ".join(question.name for question in programme.questions) or "none"
+            raise GlyscreenError(f"--extra takes NAME=VALUE, not {assignment!r}. The programme's questions: {names}.")
+        if (stored := question.stored(typed)) is None:
+            wanted = ", ".join(question.options(load_language())) or "a number"
+            raise GlyscreenError(f"{question.name} takes {wanted}, not {typed!r}.")
+        cells[question.column] = stored
+    return cells
+
+
+def contact(programme: "Programme", name: str | None, phone: str | None) -> "Record":
+    from glyscreen.programme import CONTACT_COLUMNS
+
+    given = {column: text for column, text in zip(CONTACT_COLUMNS, (name, phone), strict=True) if text is not None}
+    if any(given.values()) and not programme.keep_contacts:
+        raise GlyscreenError("--name and --phone need keep_contacts = true in the programme file.")
+    return given
+
+
+def worker_and_village(
+    programme: "Programme", notebook: "Notebook", given: "Record", prompter: "Prompter | None"
+) -> "Record":
+    """Under a programme, what is not given is what was given last. A follow-up leaves the person's village as it is."""
+    from glyscreen.interview.programme import ask_from_lists
+    from glyscreen.register.notebook import DEVICE
+
+    if not programme.path:
+        return {}
+    last = notebook.of(DEVICE)
+    wanted = ("worker",) if given.get("visit") == "follow_up" else ("worker", "village")
+    usual = {column: last.get(column, "") for column in wanted if not given.get(column)}
+    usual = {column: name if programme.allows(column, name) else "" for column, name in usual.items()}
+    chosen = ask_from_lists(prompter, programme, usual) if prompter else {}
+    if repeated := [f"{column} {name}" for column, name in usual.items() if name and column not in chosen]:
+        note(f"As last time: {', '.join(repeated)}.")
+    cells = {column: name for column, name in (usual | chosen).items() if name}
+    notebook.note(DEVICE, {column: name for column in wanted if (name := (given | cells).get(column))})
+    return cells
+
+
+def usual_clinic(programme: "Programme", history: "History", cells: "Record") -> str:
+    """The one that they were last sent to, or else their village's, or the programme's only one."""
+    known = {name: text for visit in (*history.visits, cells) for name, text in visit.items()}
+    village = programme.village(known.get("village", ""))
+    only = programme.clinics[0] if len(programme.clinics) == 1 else ""
+    return known.get("referred_to") or (village and village.clinic) or only
