@@ -9,6 +9,7 @@ import pytest
 
 from glyscreen.errors import GlyscreenError
 from glyscreen.history.records import COLUMNS
+from glyscreen.register.notebook import Notebook
 from glyscreen.register.rows import STORED
 from glyscreen.register.salvage import whole_records
 from glyscreen.register.store import open_register
@@ -64,6 +65,26 @@ def test_a_format_2_register_opens_whole_and_its_ids_and_erasures_hold(device, t
     )
     erased = [WOMAN | {"participant_code": code, "village": "Ferry"} for code in ("17", "1132-7973-4322")]
     assert own.take(table(*erased)) == (0, 0, 2)
+
+
+def test_a_format_3_register_and_its_notebook_open_whole(device):
+    own = restored(device, "version_3.sql")
+    assert {person["household"]: person["due_by"] for person in own.people()} == {"1": "2026-03-16", "2": "2029-03-01"}
+    (first,) = (record for record in own.records() if record["household"] == "1")
+    added = ("hours_since_meal", "referred_to", "extra_insured", "extra_work")
+    assert [first[name] for name in added] == ["3", "Lake clinic", "no", "Pêche, au filet & ligne"]
+    notebook = Notebook(own.path)
+    with closing(sqlite3.connect(notebook.path)) as database:
+        database.executescript((HERE / "notebook_1.sql").read_text(encoding="utf-8"))
+    assert notebook.of(first["participant_code"]) == {"contact_phone": "0700"}
+
+
+def test_damage_to_a_format_2_register_is_named_before_it_is_upgraded(cli, device):
+    old = restored(device, "version_2.sql")
+    old.path.write_bytes(damaged := old.path.read_bytes().replace(b",urgent,", b",urgenu,"))
+    assert "is damaged" in cli("register", "due", "--register", old.path, status=2).stderr
+    assert old.path.read_bytes() == damaged
+    assert "Left out damaged records" in cli("register", "merge", old.path, "--salvage").stderr
 
 
 @pytest.mark.parametrize("starts_from", ["the old register", "its export"])
