@@ -8,6 +8,7 @@ import numpy as np
 
 from glyscreen.decision.answers import encode
 from glyscreen.decision.coding import UNREADABLE, Field
+from glyscreen.decision.fields import FIELDS
 from glyscreen.errors import GlyscreenError
 from glyscreen.model import Model, ModelSource, load_model
 from glyscreen.model.engine import BLOCK_ROWS, start_engine
@@ -29,7 +30,9 @@ class Screener:
 
     def __init__(self, model: ModelSource | Model = None, *, engine: str | None = None) -> None:
         self.model = load_model(model)
-        self.fields = self.model.fields
+        # An older screening model passes over the fields that have been added since.
+        added = FIELDS[len(self.model.fields) :] if self.model.kind == "screening" else ()
+        self.fields = (*self.model.fields, *added)
         self._engine, self.engine_reason = start_engine(self.model, engine)
         self.engine = self._engine.name
         self._layout = Layout(self.model.outputs)

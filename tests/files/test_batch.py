@@ -57,6 +57,13 @@ def test_real_people_get_what_the_sdk_gives(shared_data, batch, screener):
         assert float(row["risk"] or -1) == pytest.approx(-1 if result.risk is None else result.risk, abs=1e-5)
 
 
+def test_few_people_flagged_points_to_adapt(batch):
+    for young, old, is_advised in ((60, 40, True), (50, 50, False), (99, 0, False)):
+        notes = []
+        batch("age,sex\n" + "20,f\n" * young + "70,m\n" * old + "9,f\n" * 200, notes)
+        assert any("glyscreen adapt" in note for note in notes) == is_advised
+
+
 def test_a_changed_decision_is_flagged(batch):
     rows = batch("age,sex,seen_action\n22,f,routine\n70,m,routine\n70,m,\n")
     assert [row["differs_from_seen"] for row in rows] == ["no", "yes", ""]
@@ -103,8 +110,8 @@ def test_a_bad_byte_late_in_a_large_file(batch):
 def test_no_slip_of_the_pen_loses_a_row_or_calls_a_dangerous_reading_routine(batch, slips):
     line = "1,22,f,a,b,25.0,w"
     damaged = [line[:at] + mark + line[at:] if mark else line.replace(",b", "") for at, mark in slips]
-    rows = batch(HEADER + WELL + "\n".join(damaged) + "\n" + WELL)
-    assert len(rows) == 5
+    rows = batch(HEADER + WELL + "\n".join(damaged) + "\n" + WELL * 8)
+    assert len(rows) == 12
     assert {row["action"] for row in rows[1:4]} <= {"urgent", "invalid"}
 
 

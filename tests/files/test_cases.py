@@ -64,7 +64,7 @@ def test_ticked_boxes(batch):
 
 
 def test_a_reset_clock_gives_no_ages(batch, monkeypatch):
-    monkeypatch.setattr("glyscreen.columns.plan.FIRST_DAY", date.max)
+    monkeypatch.setattr("glyscreen.columns.headers.FIRST_DAY", date.max)
     with pytest.raises(GlyscreenError, match="Set the clock"):
         batch((CASES / "clock-dob.csv").read_bytes())
 
@@ -121,21 +121,38 @@ def test_every_question_comes_at_once_even_from_the_end_of_a_long_file(batch):
     assert len(batch(text, ignore_rest=True)) == 40_002
 
 
-def test_a_terminal_asks_and_the_next_file_in_the_folder_needs_no_question(glyscreen_command, cli, tmp_path):
+@pytest.fixture
+def on_terminal(glyscreen_command, tmp_path):
+    def run(*words, typed):
+        keyboard, terminal = pty.openpty()
+        os.write(keyboard, "\n".join([*typed.split(), "", ""]).encode())
+        streams = {"stdin": terminal, "stderr": terminal, "stdout": subprocess.PIPE}
+        done = subprocess.run([glyscreen_command, *words], **streams, text=True, cwd=tmp_path, timeout=60, check=True)
+        os.close(keyboard)
+        os.close(terminal)
+        return done.stdout
+
+    return run
+
+
+def test_a_terminal_asks_and_the_next_file_in_the_folder_needs_no_question(on_terminal, cli, tmp_path):
     header = "Years,sex,BLDS,Chest pain,spoons\n"
     (tmp_path / "first.csv").write_text(header + "30,2,352,no,1\n30,1,88,yes,3\n30,1,88,no,3\n")
     (tmp_path / "second.csv").write_text(header + "30,2,141,no,1\n")
-    keyboard, terminal = pty.openpty()
-    os.write(keyboard, b"2\n?\nmale\nfemale\nfasting_glucose_mgdl\n2\n1\n")
-    command = [glyscreen_command, "batch", "first.csv"]
-    done = subprocess.run(
-        command, stdin=terminal, stderr=terminal, stdout=subprocess.PIPE, text=True, cwd=tmp_path, timeout=60
-    )
-    os.close(keyboard)
-    os.close(terminal)
-    assert [row["action"] for row in rows(done.stdout)] == ["urgent", "urgent", "routine"]
+    output = on_terminal("batch", "first.csv", typed="2 ? male female fasting_glucose_mgdl 2 1")
+    assert [row["action"] for row in rows(output)] == ["urgent", "urgent", "routine"]
     later = cli("batch", "second.csv")
     assert (rows(later.stdout)[0]["action"], "first.map.toml" in later.stderr) == ("refer", True)
+
+
+def test_a_wrong_answer_can_be_taken_back_even_the_last(on_terminal, cli, tmp_path):
+    (tmp_path / "in.csv").write_text("Geboren,sex,BZ,RR\n1997-01-25,f,352,120/80\n1997-01-25,f,88,135/112\n")
+    on_terminal(
+        "register", "import", "in.csv", "--register", "r.sqlite", typed="b 3 b 2 1 1 b b random_glucose_mgdl 2 1"
+    )
+    assert [row["need"] for row in rows(cli("register", "due", "--register", "r.sqlite").stdout)] == [
+        "clinic_today"
+    ] * 2
 
 
 NAMES = st.text(st.characters(categories=["L", "N"]) | st.sampled_from(" /-_.()"), max_size=12) | st.sampled_from(

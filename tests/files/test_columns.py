@@ -64,6 +64,9 @@ def with_columns(header, *rows):
         ("SBP (1st);SBP (2nd);First diastolic;dbp repeat", "140;130;90;80", {"sbp": "135", "dbp": "85"}),
         ("consent", "OK", {"consent": "yes"}),
         ("consent", "Not given", {"consent": "no"}),
+        ("TA (cmHg)", "14/9,5", {"sbp": "140", "dbp": "95"}),
+        ("Hours since last meal", "9", {"hours_since_meal": "9"}),
+        ("직업;Tribe;extra_insured;contact_phone", "농부;Luo;yes;112", {"extra_insured": "yes"}),
         ("HbA1c", "6.5", {"hba1c_pct": "6.5"}),
         ("A1c (mmol/mol)", "48", {"hba1c_mmolmol": "48"}),
         ("Cholesterol (mmol/L);glucometer id", "5.2;14", {}),
@@ -102,6 +105,17 @@ def test_usual_spellings(read, header, row, expected):
         (with_columns("non-smoker;mother/age", "yes;80"), "(?s)non-smoker.*mother/age"),
         (with_columns("Боль в груди", "нет", "да"), "may hold answers"),
         (with_columns("q7", *["ano", "ne"] * 3), "may hold answers"),
+        (with_columns("q8", "ඔව්", "", ""), "may hold answers"),
+        (with_columns("Etat", "Inconscient depuis midi"), "may hold answers"),
+        (with_columns("Remarks", "was unconscious"), "may hold answers"),
+        (with_columns("q9", "Yes, since Monday"), "may hold answers"),
+        (with_columns("Danger signs observed", "fits"), "may hold answers"),
+        (with_columns("extra_glucose", "400"), "may hold answers"),
+        (with_columns("glucose/time", "400"), "may hold answers"),
+        (with_columns("TA", "14/9"), "(?s)look like cmHg.*mmhg or cmhg"),
+        ("age,sex\n50,M\n60,K\n70,K\n", "coded K / M"),
+        ("Age,Sex,Sugar,\n,,F,R\n50,f,90,400\n", "(?s)'Sugar F' is not used.*'Sugar R' is not used"),
+        (",,Sugar,\nAge,Sex,F,R\n50,f,90,400\n", r"'R' \(under 'Sugar'\) is not used"),
         (with_columns("household.pregnant", "yes"), "stands under"),
         (",,Mother,\nage,sex,known diabetes,pregnant\n50,f,yes,yes\n", "(?s)under 'Mother'.*under 'Mother'"),
         (with_columns("glucose_mmol;fasted", "7.6;F"), "whether the person had fasted"),
@@ -169,11 +183,17 @@ def test_dates_of_birth_follow_the_order_that_the_file_shows(batch, read):
         "Age,Sex,Weight\nyears,-,lb\n50,f,200\n",
         "Age,Sex,Weight (lb)\n#age,#sex,\n50,f,200\n",
         "Age,Person,Body\n,Sex,Weight (lb)\n50,f,200\n",
+        "```csv\nAge,Sex,Weight (lb)\n50,f,200\n```\n",
         "n,Age,Sex,Weight (lb)\n1,50,f,200\nTotal,50,,200\n",
     ],
 )
 def test_rows_that_are_not_people(read, text):
     assert read(text) == [PERSON | {"weight_kg": "90.718474"}]
+
+
+def test_a_total_is_known_by_its_sums_in_any_language(batch):
+    text = "Имя,age,sex,fbs_mgdl\nАлександра,30,f,190\nЕкатерина,31,f,195\nИтого,,,{}\n"
+    assert [len(batch(text.format(number))) for number in (385, 386)] == [2, 3]
 
 
 def test_subheadings_under_a_merged_heading(read):

@@ -89,6 +89,19 @@ def test_a_map_gives_a_constant_bands_and_an_encoding(batch):
     assert [row["action"] for row in batch("나이,혈당\n50대,352\n".encode("cp949"), toml=toml)] == ["urgent"]
 
 
+def test_a_map_that_names_half_of_a_pressure_reads_both(read):
+    (person,) = read("age,sex,Cuff\n50,f,13/11\n", toml='columns.sbp = { column = "Cuff", unit = "cmHg" }')
+    assert (person["sbp"], person["dbp"]) == ("130", "110")
+
+
+def test_a_second_table_under_names_that_only_a_map_knows(read):
+    with pytest.raises(GlyscreenError, match="second table"):
+        read(
+            "a,s,x,y\n50,f,120,90\na,s,y,x\n50,f,400,120\n",
+            toml='[columns]\nage="a"\nsex="s"\nsbp="x"\nrandom_glucose_mgdl="y"',
+        )
+
+
 def test_steps_does_not_guess_other_codings(read):
     with pytest.raises(GlyscreenError, match="coded 0 / 1"):
         read("age,sex\n50,1\n50,0\n", preset="steps")

@@ -107,6 +107,12 @@ def test_outcomes_as_people_write_them(cell, read):
     assert record_reader("clinic_outcome")(cell) == read
 
 
+def test_an_outcome_that_contradicts_itself_settles_nothing(batch):
+    text, notes = HEADER + "A,screening,2026-03-01,62,m,104,9,\nA,follow_up,2026-03-09,,,,,diabetes no_diabetes\n", []
+    assert actions(batch(text, notes)) == ["refer", "refer"]
+    assert any("contradicts itself" in note for note in notes)
+
+
 def test_who_is_one_person():
     def people(*rows):
         return split_people(identified(rows))

@@ -10,11 +10,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from glyscreen.batch.adapting import adapt_advice
 from glyscreen.batch.histories import Results, with_histories
+from glyscreen.columns.checks import look_through
+from glyscreen.columns.drafts import draft_map
 from glyscreen.columns.opening import open_plan
 from glyscreen.columns.options import ReadOptions
 from glyscreen.columns.other_rows import only_people
-from glyscreen.columns.rows import Columns, look_through
+from glyscreen.columns.rows import Columns
 from glyscreen.columns.spellings import key
 from glyscreen.decision.answers import fold
 from glyscreen.errors import GlyscreenError
@@ -91,7 +94,7 @@ def screen_file(
             tell(note)
         histories = with_histories(columns, screener, tell)
 
-        outputs = list(screener.run(np.array([columns.coded({})])).text())
+        outputs = list(screener.run(screener.encode([{}])).text())
         compares = "seen_action" in columns.recipes and "action" in outputs
         numbers = [name for name in outputs if name.endswith("risk") or name.startswith("probability_")]
         header = _output_header(columns.table.header, [*outputs, *[DIFFERS] * compares])
@@ -112,21 +115,22 @@ def screen_file(
                     counts.update(
                         {action: int(np.count_nonzero(results["action"] == action.encode())) for action in Action}
                     )
+                    scored = int(np.count_nonzero(results["band"] != b""))
+                    counts.update(scored=scored, flagged=scored - int(np.count_nonzero(results["band"] == b"low")))
                 counts.update(rows=len(block), problems=int(np.count_nonzero(results["problems"] != b"")))
                 write(block, list(results.values()))
                 advance(counts["rows"], columns.table.share_read())
-    for line in (*_summary(counts), *columns.closing_notes):
+    advice = adapt_advice(screener.model, counts["flagged"], counts["scored"])
+    for line in (*_summary(counts), *advice, *columns.closing_notes):
         tell(line)
 
 
 def draft_for_file(path: FilePath, output: FilePath | None, screener: Screener, options: ReadOptions) -> None:
-    from glyscreen.columns.drafts import draft_map
-
     if output is not None and os.path.isfile(output):
         raise GlyscreenError(f"{output} exists, and may hold your work. Give the draft another name.")
     with open_plan(path, screener.fields, replace(options, asks=False), needs_consent=True) as plan:
         if not plan.faults:
-            look_through(plan, (only_people(plan, block) for block in plan.table.blocks()))
+            look_through(plan, (only_people(plan, block) for block in plan.table.blocks()), for_consent=True)
         draft = draft_map(plan, {"preset": options.preset, "glucose_unit": options.glucose_unit})
     if output is None:
         standard_output().write(draft.encode())

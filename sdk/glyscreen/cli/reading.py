@@ -1,12 +1,19 @@
 """Options of every command that reads a survey's file. They make a `ReadOptions`."""
 
 import os
+from contextvars import ContextVar
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from glyscreen.columns.options import ReadOptions
+
+if TYPE_CHECKING:
+    from glyscreen.programme import Programme
+
+# The running command's, so that every command that reads a file knows the programme's questions.
+PROGRAMME: "ContextVar[Programme | None]" = ContextVar("programme", default=None)
 
 PresetOption = Annotated[
     str | None,
@@ -25,4 +32,4 @@ IgnoreRestOption = Annotated[
 
 
 def read_options(preset: str | None, map_file: Path | None, glucose_unit: str | None, ignore_rest: bool) -> ReadOptions:
-    return ReadOptions(preset, map_file, glucose_unit, ignore_rest, asks=os.isatty(0) and os.isatty(2))
+    return ReadOptions(preset, map_file, glucose_unit, ignore_rest, PROGRAMME.get(), asks=os.isatty(0) and os.isatty(2))

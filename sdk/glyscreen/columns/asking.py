@@ -1,134 +1,146 @@
-"""Ask a user at a terminal about what is open, and keep the answers as a map beside the file."""
+"""Ask a user at a terminal about what is open. The answers make a map."""
 
 import copy
 import sys
 from collections.abc import Callable, Sequence
 from itertools import chain
-from pathlib import Path
 from typing import Any
 
-from glyscreen.columns.cells import FACTORS
-from glyscreen.columns.dates import ORDERS
+from glyscreen.columns.cells import units_of
+from glyscreen.columns.dates import ORDERS, possible_dates
 from glyscreen.columns.drafts import column_name, map_text, suggestions
-from glyscreen.columns.maps import SAVED_SUFFIX
+from glyscreen.columns.maps import BIRTH_DATE, Document, as_list
 from glyscreen.columns.plan import Fault, Plan
 from glyscreen.decision.answers import encode
 from glyscreen.decision.coding import UNREADABLE, YES_NO
 from glyscreen.decision.fields import BLOOD
 from glyscreen.errors import GlyscreenError
-from glyscreen.files.atomic import write_file
 from glyscreen.history.records import RECORD_COLUMNS
 
-IGNORE = "not an answer: ignore it"
+IGNORE, SAME, BACK = "not an answer: ignore it", "the same for everyone", "b"
+
+
+class _BackError(Exception):
+    """The user wants the question before."""
+
+
+def _say(text: str, end: str = "\n") -> None:
+    print(text, end=end, file=sys.stderr, flush=True)
 
 
 def _typed(prompt: str, is_valid: Callable[[str], bool]) -> str:
     while True:
-        print(prompt, end=" ", file=sys.stderr, flush=True)
+        _say(prompt, end=" ")
         try:
-            if (typed := input().strip()) and is_valid(typed):
-                return typed
+            typed = input().strip()
         except EOFError:
             raise GlyscreenError("a question was not answered, so nothing was read.") from None
-        print("  That is not one of the choices.", file=sys.stderr)
+        if typed.lower() in (BACK, "back"):
+            raise _BackError
+        if is_valid(typed):
+            return typed
+        _say("  That is not one of the choices.")
 
 
-def _choose(choices: Sequence[str], others: Sequence[str] = (), prompt: str = "Its number:") -> str:
+def _choose(choices: Sequence[str], prompt: str = "Its number:", others: Sequence[str] = ()) -> str:
     numbered = {str(number): choice for number, choice in enumerate(choices, 1)}
-    print(*(f"  {number}  {choice}" for number, choice in numbered.items()), sep="\n", file=sys.stderr)
-    typed = _typed(prompt, lambda text: text in numbered or text in others)
+    _say("\n".join(f"  {number}  {choice}" for number, choice in numbered.items()))
+    typed = _typed(prompt, lambda text: text in (*numbered, *choices, *others))
     return numbered.get(typed, typed)
 
 
-class _Answers:
-    def __init__(self, plan: Plan, document: dict[str, Any]) -> None:
+class _Answer:
+    """`document` is the map so far, with the answer to one more question."""
+
+    def __init__(self, plan: Plan, fault: Fault, document: Document) -> None:
         self._plan, self.document = plan, copy.deepcopy(document)
-        self._columns = self.document.setdefault("columns", {})
-
-    def _is_value(self, name: str, typed: str) -> bool:
-        return typed != "?" and encode(self._plan.fields.get(name, YES_NO), typed) != UNREADABLE
-
-    def _entry(self, name: str) -> dict[str, Any]:
-        entry = self._columns.get(name, {})
-        self._columns[name] = entry = entry if isinstance(entry, dict) else {"column": entry}
-        return entry
-
-    def _give(self, name: str, position: int) -> None:
-        """Another column for a yes / no field joins the one that gives it already."""
-        plan, entry = self._plan, self._entry(name)
-        field = plan.fields.get(name, YES_NO)
-        own = plan.recipes[name].columns if name in plan.recipes and field.kind == "yes_no" else ()
-        earlier = entry.get("column", [column_name(plan, other) for other in own])
-        entry["column"] = [*(earlier if isinstance(earlier, list) else [earlier]), column_name(plan, position)]
-        entry["column"] = list(dict.fromkeys(entry["column"]))
-        if name in FACTORS:
-            entry["unit"] = _choose(list(FACTORS[name]), prompt="Its unit:")
-        elif name in BLOOD:
-            entry["unit"] = name.rpartition("_")[2]
-
-    def _column(self, position: int) -> None:
-        plan = self._plan
-        if examples := list(dict.fromkeys(plan.sample(position)))[:6]:
-            print(f"  Values: {', '.join(repr(text[:20]) for text in examples)}", file=sys.stderr)
-        names = [*plan.fields, *RECORD_COLUMNS]
-        chosen = _choose([IGNORE, *chain(*suggestions(plan, position))], names, "Its number, or a field's name:")
-        if chosen == IGNORE:
-            ignored = self.document.get("ignore", [])
-            self.document["ignore"] = [
-                *(ignored if isinstance(ignored, list) else [ignored]),
-                column_name(plan, position),
-            ]
-        else:
-            self._give(chosen, position)
-
-    def _codes(self, name: str, position: int, codes: Sequence[str]) -> None:
-        field, entry = self._plan.fields.get(name, YES_NO), self._entry(name)
-        kind = field.unit or " / ".join(field.choices or ("yes", "no"))
-        values = {
-            code: _typed(f"  {code!r} is ({kind}, unknown):", lambda text: self._is_value(name, text)) for code in codes
-        }
-        entry |= {
-            "column": entry.get("column", column_name(self._plan, position)),
-            "values": entry.get("values", {}) | values,
-        }
-
-    def _missing(self, name: str) -> None:
-        plan, same = self._plan, "the same for everyone"
-        used = {position for recipe in plan.recipes.values() for position in recipe.columns}
-        taken = [entry.get("column") for entry in self._columns.values() if isinstance(entry, dict)]
-        used |= {position for position in range(len(plan.table.header)) if [column_name(plan, position)] in taken}
-        free = {plan.title(position): position for position in range(len(plan.table.header)) if position not in used}
-        if (chosen := _choose([same, *free])) == same:
-            self._columns[name] = {"value": _typed(f"  Everyone's {name}:", lambda text: self._is_value(name, text))}
-        else:
-            self._give(name, free[chosen])
-
-    def take(self, fault: Fault) -> None:
-        print(f"\n{fault.text}", file=sys.stderr)
+        self._entries = self.document.setdefault("columns", {})
+        _say(f"\n{fault.text}")
         if fault.field == "dates":
             self.document["dates"] = _choose(ORDERS)
         elif fault.column is None:
             self._missing(fault.field)
         elif fault.codes:
-            self._codes(fault.field, fault.column, fault.codes)
+            values = {code: self._value(fault.field, f"{code!r} is") for code in fault.codes}
+            entry = self._entry(fault.field)
+            entry.setdefault("column", column_name(plan, fault.column))
+            entry["values"] = entry.get("values", {}) | values
         else:
-            self._column(fault.column)
+            self._column(fault.column, fault.field)
+
+    def _value(self, name: str, prompt: str) -> str:
+        field = self._plan.fields.get(name, YES_NO)
+        return _typed(
+            f"  {prompt} ({field.unit or ' / '.join(field.choices or ('yes', 'no'))}, unknown):",
+            lambda text: text not in ("", "?") and encode(field, text) != UNREADABLE,
+        )
+
+    def _entry(self, name: str) -> dict[str, Any]:
+        entry = self._entries.get(name, {})
+        self._entries[name] = entry = entry if isinstance(entry, dict) else {"column": entry}
+        return entry
+
+    def _give(self, name: str, position: int) -> None:
+        """Another column for a yes / no field joins the one that gives it already."""
+        plan, entry = self._plan, self._entry(name)
+        own = plan.columns_of(name) if plan.fields.get(name, YES_NO).kind == "yes_no" else ()
+        earlier = as_list(entry.get("column", [column_name(plan, other) for other in own]))
+        entry["column"] = list(dict.fromkeys([*earlier, column_name(plan, position)]))
+        if units := units_of(name):
+            entry["unit"] = units[0] if name in BLOOD else _choose(units, "Its unit:")
+
+    def _examples(self, position: int) -> str:
+        return ", ".join(repr(text[:20]) for text in list(dict.fromkeys(self._plan.sample(position)))[:5])
+
+    def _column(self, position: int, field: str) -> None:
+        plan = self._plan
+        _say(f"  Values: {self._examples(position)}")
+        choices = [IGNORE, *chain(*suggestions(plan, position, field))]
+        chosen = _choose(choices, "Its number, or a field's name:", [*plan.fields, *RECORD_COLUMNS, BIRTH_DATE])
+        if chosen == IGNORE:
+            self.document["ignore"] = [*as_list(self.document.get("ignore", [])), column_name(plan, position)]
+        else:
+            self._give(chosen, position)
+
+    def _missing(self, name: str) -> None:
+        plan = self._plan
+        used = {position for recipe in plan.recipes.values() for position in recipe.columns}
+        free = {f"{plan.title(n)}: {self._examples(n)}": n for n in range(len(plan.table.header)) if n not in used}
+        if (chosen := _choose([SAME, *free])) == SAME:
+            self._entries[name] = {"value": self._value(name, f"Everyone's {name}")}
+        else:
+            has_dates = name == "age" and any(map(possible_dates, plan.sample(free[chosen])[:20]))
+            self._give(BIRTH_DATE if has_dates else name, free[chosen])
 
 
-def answered(plan: Plan, document: dict[str, Any]) -> dict[str, Any]:
-    """The map with the answers to the open questions. A column that a field lacks is asked for by itself, first."""
-    answers = _Answers(plan, document)
-    missing = [fault for fault in plan.faults if fault.column is None]
-    for fault in missing or plan.faults:
-        answers.take(fault)
-    return answers.document
+def _questions(plan: Plan) -> list[Fault]:
+    """A column that a field lacks is asked for by itself, first. None is asked if no answer can save the file."""
+    if not all(fault.is_question for fault in plan.faults):
+        return []
+    return [fault for fault in plan.faults if fault.column is None][:1] or plan.faults
 
 
-def save_beside(path: Path, header: Sequence[str], document: dict[str, Any]) -> str:
-    """Gives a note for the user."""
-    place = path.with_name(path.stem + SAVED_SUFFIX)
-    try:
-        write_file(place, map_text({**document, "headers": list(header)}))
-    except OSError as error:
-        return f"The answers could not be saved as {place}: {error.strerror}."
-    return f"Saved the answers as {place}. Any file there with these headers will use them, unless you give --map."
+def settled(plan: Plan, document: Document, plan_by: Callable[[Document], Plan]) -> tuple[Plan, Document]:
+    """Ask until nothing is open. Gives the last plan, and the map that made it."""
+    if not _questions(plan):
+        return plan, document
+    _say(f"Some columns of {plan.table.name} need your word. Type {BACK} to go back a question.")
+    steps = [(plan, _questions(plan), document)]
+    while True:
+        plan, questions, document = steps[-1]
+        try:
+            if not questions:
+                _typed(
+                    f"\n{map_text(document)}\nPress Enter to read the file so, or {BACK} to go back:", lambda _: True
+                )
+                return plan, document
+            document = _Answer(plan, questions[0], document).document
+        except _BackError:
+            steps = steps[:-1] or steps
+            continue
+        if not (questions := questions[1:]):
+            plan = plan_by(document)
+            if plan.faults and not _questions(plan):
+                return plan, document
+            questions = _questions(plan)
+        steps.append((plan, questions, document))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cache, lru_cache
 
 from glyscreen.columns.labels import choice_labelled
-from glyscreen.columns.spellings import key, keys, unit_named
+from glyscreen.columns.spellings import key, keys, own_meaning, unit_named
 from glyscreen.columns.vocabulary import CONSENT_GIVEN, CONSENT_REFUSED
 from glyscreen.decision.answers import encode, fold, is_absent, parse_number
 from glyscreen.decision.coding import UNREADABLE, YES_NO, Field
@@ -19,13 +19,22 @@ CACHED_TEXTS = 4096
 _LENGTHS = {"cm": 1.0, "m": 100.0, "mm": 0.1, "in": 2.54}
 FACTORS = {"height_cm": _LENGTHS, "waist_cm": _LENGTHS, "weight_kg": {"kg": 1.0, "lb": 0.45359237}}
 """What each unit is worth in the field's own."""
+PRESSURE_UNITS = ("mmhg", "cmhg")
 UNIT_IN_CELL = "cell"
 
 _WITH_UNIT = re.compile(r"([\d.,٫]+) ?([^\d.,٫].{0,14})")
 _FEET_AND_INCHES = re.compile(r"""(\d) ?(?:'|′|ft|feet) ?(?:(\d\d?(?:\.\d+)?) ?(?:"|''|′′|”|in|inches)?)?""")
+_MARKDOWN = re.compile(r"\u200b|\\(?=[\\*_#])")  # our form's guards in a name, which Kobo's labelled export keeps
 _TICKS = {"checked": "yes", "unchecked": "no"}  # REDCap's
 _LABEL_WORDS = 8  # in the longest label of an outcome, in any language
 _RECORD_YES_NO = ("consent", "audit_selected", "seen_test_due", "sent_to_clinic", "typed_later")
+
+
+def units_of(name: str) -> list[str]:
+    """The units in which a column can give this field, its own first."""
+    own = own_meaning(name).unit
+    others = PRESSURE_UNITS if name in ("sbp", "dbp") else ["mgdl", "gl"] if own == "mgdl" else [own] * bool(own)
+    return list(FACTORS.get(name, others))
 
 
 def number_text(number: float) -> str:
@@ -130,6 +139,8 @@ def record_reader(name: str) -> Read:
             return _chosen(cell, KINDS) or cell
         if cell and name == "clinic_outcome":
             return _outcomes(cell) or cell
+        if name in ("worker", "village", "referred_to"):
+            cell = _MARKDOWN.sub("", cell)
         if name == "consent" and key(cell) in keys(CONSENT_GIVEN) | keys(CONSENT_REFUSED):
             return "yes" if key(cell) in keys(CONSENT_GIVEN) else "no"
         if cell and name in _RECORD_YES_NO:
@@ -169,16 +180,17 @@ def code_of(cell: str) -> str:
     return fold(cell) if number is None else f"{number:.7g}"  # as far as single precision keeps digits
 
 
-def pressure_part(name: str) -> Read:
-    """One half of a cell such as 120/80. What is not such a pair makes both halves unusable."""
+def pressure_reader(half: str | None, unit: str) -> Read | None:
+    """`half` is sbp or dbp, of cells such as 120/80. What is not such a pair makes both halves unusable."""
 
     def read(cell: str) -> str:
-        halves = cell.split("/")
-        if is_absent(cell):
-            return cell
-        return halves[name == "dbp"].strip() if len(halves) == 2 else unusable(cell, "not written as 120/80")
+        if half and not is_absent(cell):
+            if cell.count("/") != 1:
+                return unusable(cell, "not written as 120/80")
+            cell = cell.split("/")[half == "dbp"].strip()
+        return number_text(10 * number) if unit == "cmhg" and (number := parse_number(cell)) else cell
 
-    return read
+    return read if half or unit == "cmhg" else None
 
 
 @lru_cache(maxsize=CACHED_TEXTS)

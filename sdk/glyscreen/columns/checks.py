@@ -1,16 +1,17 @@
 """Look over a finished plan for what would be misread or missed."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
 from glyscreen.columns.cells import code_of, encoder, usable_value
 from glyscreen.columns.plan import Plan
-from glyscreen.columns.unused import is_watched, may_hold_answers
+from glyscreen.columns.unused import answers_in, is_watched
 from glyscreen.decision.answers import fold, is_absent, parse_number
 from glyscreen.decision.coding import Field
 from glyscreen.decision.fields import BLOOD, HABITS, HISTORY
-from glyscreen.files.block import DAMAGED
+from glyscreen.files.block import DAMAGED, Block
+from glyscreen.interview.questions import REQUIRED
 
-REQUIRED = ("age", "sex")
 # No meter shows more than 33.3 mmol/L, and few people are awake under 35 mg/dL.
 BETWEEN_UNITS = 35
 MOST_CODES = 12
@@ -32,78 +33,74 @@ def _check_required(plan: Plan) -> None:
         plan.ask(f"no column gives {name}. The columns start: {names}.", field=name)
 
 
-def ask_about_codes(plan: Plan, name: str, cells: Sequence[str]) -> None:
+def _ask_about_codes(plan: Plan, name: str, cells: Sequence[str]) -> None:
     column, codes = plan.recipes[name].columns[0], sorted({cell.strip() for cell in cells})[:MOST_CODES]
     plan.ask(f"{plan.title(column)} is coded {' / '.join(codes)}. Say what each code means.", column, name, codes)
 
 
 def _has_unclear_codes(field: Field, cells: Sequence[str]) -> bool:
-    numbers = [code_of(cell) for cell in cells if parse_number(cell) is not None]
+    """Whether what cannot be read is the file's way of writing the answer, and no slip that only its row pays for."""
     if field.name == "sex" and {"h", "m"} <= set(map(fold, cells)):  # M may then be mujer
         return True
-    if field.kind == "yes_no" and numbers.count("2") > 1 and 0 not in map(encoder(field), cells):
+    unread = Counter(code_of(cell) for cell in cells if usable_value(field, cell) is None)
+    is_word = field.kind in ("yes_no", "choice")
+    if is_word and max(unread.values(), default=0) > max(1, len(cells) / 4):
+        return True
+    if field.kind == "yes_no" and unread["2"] > 1 and 0 not in map(encoder(field), cells):
         return True  # with 1 and 2 but no 0, either could be yes
-    # An unusable safety answer or reading makes its row invalid. Any other would only be left out of the risk.
-    is_needed = field.name in (*REQUIRED, *HISTORY, *HABITS) or (
-        field.kind == "choice" and 2 * len(numbers) > len(cells)
-    )
-    return is_needed and bool(cells) and all(usable_value(field, cell) is None for cell in cells)
+    # One unusable safety answer or reading makes its row invalid. Any other would only be left out of the risk.
+    is_needed = field.name in (*REQUIRED, *HISTORY, *HABITS) or (is_word and len(cells) > 1)
+    return is_needed and 0 < len(cells) == unread.total()
 
 
-def _check_unit(plan: Plan, field: Field, cells: Sequence[str]) -> None:
+def _unit_of_values(field: Field, cells: Sequence[str]) -> str | None:
+    """Another unit than the field's, if most of the values fit that. One odd glucose may be an emergency."""
     numbers = [number for cell in cells if (number := parse_number(cell))]
-    is_mmol = field.unit == "mmol/L"
-    fit_other = sum((number > BETWEEN_UNITS) == is_mmol for number in numbers)
-    if fit_other > 1 and 2 * fit_other > len(numbers):
-        column, other = plan.recipes[field.name].columns[0], "mg/dL" if is_mmol else "mmol/L"
-        plan.ask(f"{plan.title(column)} would be read in {field.unit}, but its values look like {other}.", column)
+    if field.kind == "glucose":
+        is_mmol = field.unit == "mmol/L"
+        fitting = sum((number > BETWEEN_UNITS) == is_mmol for number in numbers)
+        return ("mg/dL" if is_mmol else "mmol/L") if fitting > max(1, len(numbers) / 2) else None
+    fitting = sum(number < field.low <= 10 * number for number in numbers)
+    return "cmHg" if field.unit == "mmHg" and fitting > len(numbers) / 2 else None
 
 
-def _check_values(plan: Plan) -> None:
-    """Our own form and app check each value as it is typed, and may rightly export one that is odd."""
-    is_asked = any(fault.column is None for fault in plan.faults)  # such as the order of dates, which hides every age
-    for name, field in plan.fields.items():
-        if (
-            name in plan.recipes
-            and plan.recipes[name].columns
-            and not (plan.is_our_own or (name == "age" and is_asked))
-        ):
-            cells = plan.sample(plan.recipes[name])
-            if field.kind == "glucose" and name not in plan.unit_given:
-                _check_unit(plan, field, cells)
-            elif _has_unclear_codes(field, cells):
-                own = plan.recipes[name].columns
-                if "birth" in plan.recipes[name].how:
-                    plan.ask(f"no date of birth in {plan.title(own[0])} can be read. Write them as 1970-12-25.")
-                else:
-                    ask_about_codes(plan, name, [cell for position in own for cell in plan.sample(position)])
+def _check_values(plan: Plan, field: Field) -> None:
+    recipe = plan.recipes[field.name]
+    cells = plan.sample(recipe)
+    if field.name not in plan.unit_given and (unit := _unit_of_values(field, cells)):
+        own = field.name if field.kind == "number" else ""  # glucose has a field for each unit
+        for column in recipe.columns if recipe.how == "mean" else recipe.columns[:1]:
+            plan.ask(
+                f"{plan.title(column)} would be read in {field.unit}, but its values look like {unit}.", column, own
+            )
+    elif _has_unclear_codes(field, cells):
+        if "birth" not in recipe.how:
+            _ask_about_codes(plan, field.name, [cell for position in recipe.columns for cell in plan.sample(position)])
+        elif all(fault.column is not None for fault in plan.faults):  # an unknown order of dates hides every age
+            plan.ask(f"no date of birth in {plan.title(recipe.columns[0])} can be read. Write them as 1970-12-25.")
 
 
-def ask_about_column(plan: Plan, position: int, cells: Sequence[str]) -> None:
-    examples = [text for text in dict.fromkeys(cells) if not is_absent(text)]
-    telling = sorted(examples[:500], key=lambda text: not may_hold_answers("", [text]))[:4]
-    plan.ask(
-        f"{plan.title(position)} is not used, and may hold answers: {', '.join(repr(text[:20]) for text in telling)}.",
-        position,
-    )
-
-
-def _check_unused(plan: Plan) -> None:
-    if plan.is_research or plan.fields.keys().isdisjoint(BLOOD):
-        return
-    asked = {fault.column for fault in plan.faults}
-    for position in plan.free_columns():
-        name = plan.table.header[position]
-        is_index = not position and not name.strip()  # as data frames write it
-        if is_watched(name) and not (position in asked or is_index or name == DAMAGED):
-            plan.watched.add(position)
-            if may_hold_answers(name, cells := plan.sample(position)):
-                ask_about_column(plan, position, cells)
+def look_through(plan: Plan, people: Iterable[Block], for_consent: bool = False) -> None:
+    """Add to the plan's faults what only rows show: answers in an unused column, or a consent that is unclear."""
+    consent = plan.recipes["consent"] if for_consent and plan.columns_of("consent") else None
+    consents: set[str] = set()
+    for block in filter(len, people) if plan.watched or consent else ():
+        for position in sorted(plan.watched):
+            if answers := answers_in(plan.table.header[position], block.column(position)):
+                examples = ", ".join(repr(text[:30]) for text in answers[:4])
+                plan.ask(f"{plan.title(position)} is not used, and may hold answers: {examples}.", position)
                 plan.watched.remove(position)
+        consents.update(consent.of_block(block).texts if consent else ())
+    if unclear := [text for text in consents if text not in ("yes", "no") and not is_absent(text)]:
+        _ask_about_codes(plan, "consent", unclear)
 
 
 def check(plan: Plan) -> None:
     _check_required(plan)
-    _check_values(plan)
-    if not plan.ignores_rest:
-        _check_unused(plan)
+    # Our own form and app check each value as it is typed, and may rightly export one that is odd.
+    for name in () if plan.is_our_own else filter(plan.columns_of, plan.fields):
+        _check_values(plan, plan.fields[name])
+    if not (plan.ignores_rest or plan.is_research or plan.fields.keys().isdisjoint(BLOOD)):
+        header = plan.table.header
+        plan.watched = {n for n in plan.free_columns() if is_watched(header[n]) and header[n] != DAMAGED}
+        plan.watched -= set() if header[0].strip() else {0}  # a data frame's index

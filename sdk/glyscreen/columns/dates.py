@@ -2,59 +2,52 @@
 
 import re
 from collections.abc import Iterable
-from datetime import date, datetime, time, timedelta
+from contextlib import suppress
+from datetime import date, datetime, timedelta
 from functools import lru_cache
 
-from glyscreen.columns.cells import CACHED_TEXTS, unusable
+from glyscreen.columns.cells import unusable
 from glyscreen.decision.answers import fold, is_absent
 from glyscreen.history.clock import DAY_SECONDS, FIRST_DAY, ISO_TIME
 
 ORDERS = ("day-first", "month-first")
 OLDEST_YEARS = 105  # a two-digit year is not read as making someone older than this
+_YEAR_FIRST = "%Y %m %d"
+_FORMATS = {"day-first": ("%d %m %Y", "%d %m %y"), "month-first": ("%m %d %Y", "%m %d %y")}
+# How each month's name starts, in our languages.
 _MONTHS = (
-    *("jan ene", "feb fev", "mar mac", "apr avr abr", "may mai mei", "jun juin"),
-    *("jul juil", "aug aou ago", "sep set", "oct okt", "nov", "dec dic des"),
+    "jan ene,feb fev,mar mac,apr avr abr,may mai mei,jun juin,jul juil,aug aou ago,sep set,oct okt,nov,dec dic des"
 )
-_EXCEL_DAY_ZERO = date(1899, 12, 30)
+_MONTH = {start: str(number) for number, starts in enumerate(_MONTHS.split(","), 1) for start in starts.split()}
+_EXCEL_DAY_ZERO = datetime(1899, 12, 30)
 _CLOCK = re.compile(r"(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d+)?)? ?(?:([ap])\.? ?m\.?)? ?(z|[+-]\d\d(?::?\d\d)?)?")
 _TIME_OF_DAY = re.compile(r"[t ,]+\d\d?:\d\d.*")
 
 
-def _month(name: str) -> int:
-    return next((number for number, starts in enumerate(_MONTHS, 1) if name.startswith(tuple(starts.split()))), 0)
-
-
-def _triples(parts: list[str], order: str | None) -> list[tuple[str, int, str]]:
-    """Each (year, month, day) that three parts can stand for."""
-    first, second, third = parts
-    if not third.isdecimal() or not (first.isdecimal() or second.isdecimal()):
-        return []
-    if not first.isdecimal():
-        return [(third, _month(first), second)]
-    month = int(second) if second.isdecimal() else _month(second)
-    if len(first) == 4:
-        return [(first, month, third)]
-    if not second.isdecimal():
-        return [(third, month, first)]
-    both = dict(zip(ORDERS, [(third, month, first), (third, int(first), second)], strict=True))
-    return [both[order]] if order else list(both.values())
-
-
-@lru_cache(maxsize=CACHED_TEXTS)
 def possible_dates(cell: str, order: str | None = None) -> frozenset[date]:
-    text = _TIME_OF_DAY.sub("", fold(cell[:60])).removesuffix(".0")
-    if text.isdecimal() and len(text) == 4 and 1900 <= int(text) <= date.today().year:
-        return frozenset([date(int(text), 7, 1)])
-    if text.isdecimal() and len(text) in (4, 5):
-        return frozenset([_EXCEL_DAY_ZERO + timedelta(int(text))])
-    parts = [text[:4], text[4:6], text[6:]] if text.isdecimal() else re.findall(r"\d+|[a-z]{3,}", text)
-    found = set()
-    for year, month, day in _triples(parts, order) if len(parts) == 3 else []:
-        for century in {2: (1900, 2000), 4: (0,)}.get(len(year), ()):
-            try:
-                found.add(date(century + int(year), month, int(day)))
-            except (ValueError, OverflowError):
-                continue
+    return _days(_TIME_OF_DAY.sub("", fold(cell[:60])).removesuffix(".0"), order)
+
+
+@lru_cache(maxsize=1 << 16)  # a century of birthdays
+def _days(text: str, order: str | None) -> frozenset[date]:
+    if text.isdecimal() and len(text) in (4, 5):  # a year alone, or Excel's count of days
+        is_year = 1900 <= int(text) <= date.today().year
+        return frozenset([date(int(text), 7, 1) if is_year else _EXCEL_DAY_ZERO.date() + timedelta(int(text))])
+    parts = re.findall(r"\d+|[a-z]{3,}", re.sub(r"^(\d{4})(\d\d)(\d\d?)$", r"\1 \2 \3", text))
+    if len(parts) != 3 or parts[2].isalpha():
+        return frozenset()
+    order = "month-first" if parts[0].isalpha() else "day-first" if parts[1].isalpha() else order
+    numbers = (
+        f"{int(part):0{len(part)}}" if part.isdecimal() else _MONTH.get(part[:3]) or _MONTH.get(part[:4])
+        for part in parts
+    )
+    text, found = " ".join(map(str, numbers)), set()
+    formats = [each for own in ORDERS if order in (own, None) for each in _FORMATS[own]]
+    for each in [_YEAR_FIRST] if len(parts[0]) == 4 and parts[0].isdecimal() else formats:
+        with suppress(ValueError):
+            day = datetime.strptime(text, each).date()
+            for year in (2000 + day.year % 100, 1900 + day.year % 100) if "%y" in each else (day.year,):
+                found.add(day.replace(year=year))
     return frozenset(found)
 
 
@@ -64,9 +57,7 @@ def iso_time(cell: str, order: str | None = None) -> str:
     if ISO_TIME.fullmatch(cell) or len(text) <= len("2026"):
         return cell
     if re.fullmatch(r"\d{5}\.\d+", text):
-        return (
-            datetime.combine(_EXCEL_DAY_ZERO, time()) + timedelta(seconds=round(float(text) * DAY_SECONDS))
-        ).isoformat()
+        return (_EXCEL_DAY_ZERO + timedelta(seconds=round(float(text) * DAY_SECONDS))).isoformat()
     days = {day for day in possible_dates(cell, order) if day >= FIRST_DAY}
     if len(days) != 1:
         return cell
@@ -79,26 +70,20 @@ def iso_time(cell: str, order: str | None = None) -> str:
 
 def orders_shown(cells: Iterable[str]) -> set[str]:
     """The orders in which alone some of these dates exist, such as day first for 25/12/1970."""
-    shown = set()
-    for cell in cells:
-        fitting = [] if ISO_TIME.match(cell) else [order for order in ORDERS if possible_dates(cell, order)]
-        shown |= set(fitting) if len(fitting) == 1 else set()
-    return shown
+    fitting = ([order for order in ORDERS if possible_dates(cell, order)] for cell in cells if not ISO_TIME.match(cell))
+    return {orders[0] for orders in fitting if len(orders) == 1}
 
 
-def order_shown(cells: Iterable[str]) -> str | None:
-    shown = orders_shown(cells)
-    return shown.pop() if len(shown) == 1 else None
+def _visit_days(order: str | None, seen: str) -> set[date]:
+    """A device that has lost its clock says 1970, and no survey read here is that old."""
+    return {day for day in possible_dates(seen, order) if date(1980, 12, 31) < day <= date.today()}
 
 
 def possible_ages(order: str | None, born: str, seen: str = "") -> set[int]:
-    today = date.today()
-    # A device that has lost its clock says 1970, and no survey read here is that old.
-    days = {day for day in possible_dates(seen, order) if date(1980, 12, 31) < day <= today} or {today}
     ages = {
         day.year - birth.year - ((day.month, day.day) < (birth.month, birth.day))
+        for day in _visit_days(order, seen) or {date.today()}
         for birth in possible_dates(born, order)
-        for day in days
         if birth <= day
     }
     return {age for age in ages if age <= OLDEST_YEARS} or ages
@@ -106,11 +91,12 @@ def possible_ages(order: str | None, born: str, seen: str = "") -> set[int]:
 
 def age_from_birth(order: str | None, born: str, seen: str = "") -> str:
     """Whole years on the day `seen`, or today."""
-    if is_absent(born):
-        return ""
     ages = possible_ages(order, born, seen)
-    return str(ages.pop()) if len(ages) == 1 else unusable(born, "not one clear date of birth")
+    return (
+        "" if is_absent(born) else str(ages.pop()) if len(ages) == 1 else unusable(born, "not one clear date of birth")
+    )
 
 
-def birth_day(order: str | None, born: str) -> str:
-    return str(min(possible_dates(born, order), default=""))
+def birth_if_undated(order: str | None, born: str, seen: str = "") -> str:
+    """The date of birth where the age is counted to today, and so grows from one reading of the file to the next."""
+    return "" if _visit_days(order, seen) else str(min(possible_dates(born, order), default=""))

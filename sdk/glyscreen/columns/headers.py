@@ -2,20 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from datetime import date
 from functools import partial
 
-from glyscreen.columns import vocabulary
-from glyscreen.columns.cells import FACTORS, UNIT_IN_CELL, is_yes, pressure_part, split_unit, usable_value
+from glyscreen.columns import dates, vocabulary
+from glyscreen.columns.cells import FACTORS, PRESSURE_UNITS, UNIT_IN_CELL, is_yes, split_unit, usable_value
 from glyscreen.columns.labels import is_split_outcome, is_working_column, name_labelled
 from glyscreen.columns.options import GLUCOSE_UNITS
 from glyscreen.columns.plan import BORN, Conditions, Plan, Recipe, combined, one_answer, routed
 from glyscreen.columns.spellings import Meaning, endings, group_of, key, keys, meaning_of, own_meaning, unit_named
 from glyscreen.decision.answers import fold, is_absent, parse_number
 from glyscreen.decision.fields import BLOOD, FIELD, GLUCOSE_TESTS
+from glyscreen.history.clock import FIRST_DAY
 from glyscreen.history.records import RECORD_COLUMNS
 
 _MEASURE_FIELD = {own_meaning(name).quantity: name for name in FACTORS}
-_OTHER_UNITS = {"age": "years", "bmi": "kgm2", "sbp": "mmhg", "dbp": "mmhg", "pressure": "mmhg", "pulse": "bpm"}
+_OTHER_UNITS = {"age": "years", "bmi": "kgm2", "pulse": "bpm"}
 # Each can make an action milder, and under a heading it may be about a relative or the past.
 _LOWERING = ("diagnosed_diabetes", "in_diabetes_care", "pregnant", "fasted", "clinic_outcome")
 _GLUCOSE_FIELD_UNIT = {"mmol": "mmol", "mgdl": "mgdl", "gl": "mgdl"}
@@ -41,8 +43,9 @@ def _state_named(is_question: bool, cell: str) -> str | None:
     return next((test for test, listed in vocabulary.GLUCOSE_STATES.items() if key(cell) in keys(listed)), None)
 
 
-def _unit_in_cell(cell: str) -> str | None:
-    return "mmol" if cell.strip().isalpha() else split_unit(cell)[1]  # HI and LO mean the same in either unit
+def _unit_in_cell(otherwise: str | None, cell: str) -> str | None:
+    """HI and LO mean the same in either unit."""
+    return split_unit(cell)[1] or otherwise or ("mmol" if cell.strip().isalpha() else None)
 
 
 def _says(read: Callable[[str], str | None], wanted: str, cell: str) -> bool:
@@ -62,11 +65,8 @@ class _Recogniser:
                 self.found[meaning.quantity][position] = meaning
             elif meaning and plan.sample(position) and not plan.ignores_rest:
                 field = meaning.quantity if meaning.quantity != "fasted" else ""
-                plan.ask(
-                    f"{plan.title(position)} stands under {group.strip()!r}, so it may not be the person's own.",
-                    position,
-                    field,
-                )
+                fault = f"stands under {group.strip()!r}, so it may not be the person's own."
+                plan.ask(f"{plan.table.header[position]!r} {fault}", position, field)
 
     def _named_exactly(self, name: str, positions: list[int]) -> list[int]:
         return [n for n in positions if key(name) in map(key, endings(self.plan.table.header[n]))]
@@ -83,7 +83,7 @@ class _Recogniser:
         self.plan.ask(f"{self.plan.title(position)} {fault}", position)
 
     def in_own_unit(self, quantity: str) -> dict[int, Meaning]:
-        units = ("", _OTHER_UNITS.get(quantity))
+        units = ("", *(PRESSURE_UNITS if quantity in ("sbp", "dbp", "pressure") else [_OTHER_UNITS.get(quantity)]))
         return {position: meaning for position, meaning in self.found[quantity].items() if meaning.unit in units}
 
     def plain(self, name: str) -> dict[int, Recipe]:
@@ -98,28 +98,49 @@ class _Recogniser:
             parts[position] = self.plan.column("sex", position, values=male)
         self.add("sex", parts)
 
+    def _birth_order(self, columns: list[int], is_needed: bool) -> str | None:
+        """`columns` has the date of birth, and any date of the visit."""
+        plan, title = self.plan, self.plan.title(columns[0])
+        orders = plan.date_orders(columns, (cell for position in columns for cell in plan.sample(position)))
+        if is_needed and date.today() < FIRST_DAY:
+            plan.ask(f"this device's clock says {date.today()}, so {title} gives no age. Set the clock.")
+        if len(orders) == 1:
+            return orders.pop()
+        for row in plan.table.preview if is_needed else ():
+            ages = [dates.possible_ages(order, *(row[position] for position in columns)) for order in dates.ORDERS]
+            if all(ages) and ages[0] != ages[1]:
+                plan.ask(f"{row[columns[0]]!r} in {title} could have its day or its month first.", field="dates")
+                break
+        return None
+
     def age(self) -> None:
-        stated, births = self.plain("age"), list(self.found["birth_date"])
-        births = births if self.plan.birth_date is None else [self.plan.birth_date]
-        if not self.plan.wants("age"):
+        plan, stated = self.plan, self.plain("age")
+        births = plan.birth_dates or list(self.found["birth_date"])
+        if not plan.wants("age") or len(births) != 1 or len(stated) > 1:
+            self.add("age", stated or {position: Recipe((position,)) for position in births})
             return
-        if len(stated) == len(births) == 1:
-            # The date only fills gaps, so an unclear one is no reason to refuse the file.
-            faults = self.plan.faults.copy()
-            parts = [*stated.values(), self.plan.age_from_birth(births[0])]
-            self.plan.faults = faults
-            self.plan.recipes.pop(BORN, None)
-            self.plan.add("age", combined(lambda age, born: born if is_absent(age) else age, parts, "the first given"))
-        else:
-            self.add("age", stated or {position: self.plan.age_from_birth(position) for position in births})
+        # Beside a column of ages the date only fills gaps, so an unclear one is no reason to refuse the file.
+        seen = plan.columns_of("recorded_at")[:1]
+        order = self._birth_order([*births, *seen], is_needed=not stated)
+        parts = [plan.column("age", births[0]), *(Recipe((position,)) for position in seen)]
+        how = "from the date of birth" + ("" if seen else ", as of today")
+        age = combined(partial(dates.age_from_birth, order), parts, how)
+        born = combined(partial(dates.birth_if_undated, order), parts, "")
+        for given in stated.values():
+            age = combined(lambda own, other: other if is_absent(own) else own, [given, age], "the first given")
+            born = combined(lambda own, day: day if is_absent(own) else "", [given, born], "")
+        plan.add("age", age)
+        plan.recipes[BORN] = born
 
     def vital(self, name: str) -> None:
-        readings = {n: (meaning.repeat, self.plan.column(name, n)) for n, meaning in self.in_own_unit(name).items()}
-        if not readings and name != "pulse":
-            for position, meaning in self.in_own_unit("pressure").items():
-                cells = self.plan.sample(position)
-                if not cells or any("/" in cell for cell in cells):
-                    readings[position] = meaning.repeat, self.plan.column(name, position, then=pressure_part(name))
+        found = self.in_own_unit(name)
+        if not found and name != "pulse":
+            pairs = self.in_own_unit("pressure").items()
+            found = {n: meaning for n, meaning in pairs if self.plan.has_pairs(n) or not self.plan.sample(n)}
+        readings = {
+            n: (meaning.repeat, self.plan.column(name, n, meaning.unit, is_paired=meaning.quantity == "pressure"))
+            for n, meaning in found.items()
+        }
         repeats = [repeat for repeat, _ in readings.values()]
         if 2 in repeats and 1 not in repeats:  # sbp and sbp2 are the first and second readings
             repeats = [repeat or 1 for repeat in repeats]
@@ -179,11 +200,10 @@ class _Recogniser:
             return {meaning.unit: {}} if meaning.unit in _GLUCOSE_FIELD_UNIT else {}
         if (column := self._only("glucose_unit")) is not None:
             return {unit: {column: partial(_says, unit_named, unit)} for unit in GLUCOSE_UNITS}
-        if self.glucose_unit:
-            return {self.glucose_unit: {}}
         if self._cells_have_units(position):
-            return {unit: {position: partial(_says, _unit_in_cell, unit)} for unit in GLUCOSE_UNITS}
-        return {}
+            read = partial(_unit_in_cell, self.glucose_unit)
+            return {unit: {position: partial(_says, read, unit)} for unit in GLUCOSE_UNITS}
+        return {self.glucose_unit: {}} if self.glucose_unit else {}
 
     def _state_conditions(self, meaning: Meaning) -> dict[str, Conditions]:
         if meaning.quantity in GLUCOSE_TESTS:
@@ -227,7 +247,7 @@ def add_by_headers(plan: Plan, glucose_unit: str | None) -> None:
         return
 
     recogniser = _Recogniser(plan, glucose_unit)
-    for name in (*RECORD_COLUMNS, "bmi", *(name for name in FIELD if FIELD[name].kind == "yes_no")):
+    for name in (*RECORD_COLUMNS, "bmi", "hours_since_meal", *(name for name in FIELD if FIELD[name].kind == "yes_no")):
         recogniser.add(name, recogniser.plain(name))
     split = [position for position in plan.free_columns() if is_split_outcome(plan.table.header[position])]
     if split and plan.wants("clinic_outcome"):

@@ -47,7 +47,7 @@ def is_working_column(header: str) -> bool:
     if _WORKING.search(header) or is_split_outcome(header):
         return True
     label = re.sub("mmol/L|mg/dL", "{unit}", header).rpartition("/")[2]
-    return " " in label and key(label) in _names_by_label("form", "glucose")
+    return " " in label and key(label) in _names_by_label("form", "glucose", "programme")
 
 
 def choice_labelled(cell: str) -> str | None:

@@ -3,68 +3,44 @@
 import os
 from collections import defaultdict
 from collections.abc import Collection
-from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NamedTuple
 
-from glyscreen.columns.cells import FACTORS, code_of, pressure_part, reader
+from glyscreen.columns.cells import code_of, reader, units_of
 from glyscreen.columns.dates import ORDERS
 from glyscreen.columns.plan import Conditions, Plan, Recipe, one_answer, routed
-from glyscreen.columns.spellings import meaning_of, own_meaning, unit_named
+from glyscreen.columns.spellings import meaning_of, unit_named
 from glyscreen.decision.answers import encode
 from glyscreen.decision.coding import UNREADABLE
-from glyscreen.decision.fields import BLOOD
 from glyscreen.errors import GlyscreenError
 from glyscreen.history.records import RECORD_COLUMNS
 
 MAP_BYTES = 1_000_000
 BIRTH_DATE = "date_of_birth"
+SAVED_SUFFIX = ".map.toml"
 _SETTINGS = ("preset", "glucose_unit", "sheet", "dates", "encoding")
 _ENTRY_KEYS = ("column", "unit", "values", "missing", "when", "value")
-SAVED_SUFFIX = ".map.toml"
+_OTHER_HALF = {"sbp": "dbp", "dbp": "sbp"}
+
+Document = dict[str, Any]
 
 
-@dataclass(frozen=True)
-class MapEntry:
-    columns: list[str | int]
-    unit: str
-    values: dict[str, str]
-    when: dict[str, list[str]]
-    value: str
-    """Everyone's, in place of a column."""
-
-
-@dataclass(frozen=True)
-class Map:
-    name: str = ""
-    settings: dict[str, str] = field(default_factory=dict)
-    missing: list[str] = field(default_factory=list)
-    ignore: list[str | int] = field(default_factory=list)
-    document: dict[str, Any] = field(default_factory=dict)
-    entries: dict[str, MapEntry] = field(default_factory=dict)
+def as_list(value: object) -> list[Any]:
+    return value if isinstance(value, list) else [value]
 
 
 def _text(value: object, where: str) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
     if not isinstance(value, str | int | float):
         raise GlyscreenError(f"{where} must be text in quotes, or a number.")
-    return str(value).strip()
+    return ("yes" if value else "no") if isinstance(value, bool) else str(value).strip()
 
 
 def _texts(value: object, where: str) -> list[str]:
-    return [_text(item, where) for item in (value if isinstance(value, list) else [value])]
+    return [_text(item, where) for item in as_list(value)]
 
 
-def _columns(value: object, where: str) -> list[str | int]:
-    """Names, or numbers from 1."""
-    return [
-        item if type(item) is int else _text(item, where) for item in (value if isinstance(value, list) else [value])
-    ]
-
-
-def _table(value: object, where: str, allowed: Collection[str] | None = None) -> dict[str, Any]:
+def _table(value: object, where: str, allowed: Collection[str] | None = None) -> Document:
     if not isinstance(value, dict):
         raise GlyscreenError(f"{where} must be a table, such as {{ name = value }}.")
     if allowed is None:
@@ -75,20 +51,12 @@ def _table(value: object, where: str, allowed: Collection[str] | None = None) ->
     return table
 
 
-def _entry(value: object, where: str) -> MapEntry:
-    table = _table(value if isinstance(value, dict) else {"column": value}, where, _ENTRY_KEYS)
-    columns, same = (
-        _columns(table.get("column", []), f"{where}.column"),
-        _text(table.get("value", ""), f"{where}.value"),
-    )
-    if bool(columns) == bool(same):
-        raise GlyscreenError(f'{where} needs a column or one value, such as {{ column = "q1" }} or {{ value = "no" }}.')
-    values = {code: _text(answer, f"{where}.values") for code, answer in _table(table.get("values", {}), where).items()}
-    when = {name: _texts(cells, f"{where}.when") for name, cells in _table(table.get("when", {}), where).items()}
-    missing = dict.fromkeys(_texts(table.get("missing", []), f"{where}.missing"), "")
-    if "?" in (same, *values.values()):
-        raise GlyscreenError(f'{where} still has a "?". Replace it with the answer, or with "unknown".')
-    return MapEntry(columns, _text(table.get("unit", ""), f"{where}.unit"), missing | values, when, same)
+class Map(NamedTuple):
+    name: str
+    document: Document
+
+    def setting(self, name: str) -> str | None:
+        return _text(self.document[name], f"{self.name}: {name}") if name in self.document else None
 
 
 def load_map(path: str | os.PathLike[str]) -> Map:
@@ -103,74 +71,69 @@ def load_map(path: str | os.PathLike[str]) -> Map:
         document = tomllib.loads(content.decode("utf-8-sig"))
     except (ValueError, RecursionError) as error:
         raise GlyscreenError(f"{name} is not a TOML file in UTF-8: {error}.") from None
-    return map_of(document, name)
+    return Map(name, _table(document, name, (*_SETTINGS, "missing", "ignore", "columns", "headers")))
 
 
 def saved_map(path: Path, header: list[str]) -> Map | None:
     """The answers given for a file in the same folder that had these headers. Its own, then the newest, come first."""
-    places = path.parent.glob(f"*{SAVED_SUFFIX}")
-    ranked = sorted(
-        places, key=lambda place: (place.name == path.stem + SAVED_SUFFIX, place.stat().st_mtime), reverse=True
-    )
-    return next((saved for saved in map(load_map, ranked) if saved.document.get("headers") == header), None)
+    own = path.with_suffix(SAVED_SUFFIX)
+    places = sorted(path.parent.glob(f"*{SAVED_SUFFIX}"), key=lambda place: (place != own, -place.stat().st_mtime))
+    return next((saved for saved in map(load_map, places) if saved.document.get("headers") == header), None)
 
 
-def map_of(document: dict[str, Any], name: str) -> Map:
-    top = _table(document, name, (*_SETTINGS, "missing", "ignore", "columns", "headers"))
-    settings = {setting: _text(top[setting], f"{name}: {setting}") for setting in _SETTINGS if setting in top}
-    if settings.get("dates", ORDERS[0]) not in ORDERS:
-        raise GlyscreenError(f'{name}: dates must be "day-first" or "month-first".')
-    missing, ignore = (
-        _texts(top.get("missing", []), f"{name}: missing"),
-        _columns(top.get("ignore", []), f"{name}: ignore"),
-    )
-    columns = _table(top.get("columns", {}), f"{name}: columns")
-    entries = {target.strip().lower(): _entry(value, f"{name}: {target}") for target, value in columns.items()}
-    return Map(name, settings, missing, ignore, top, entries)
+class _Entry:
+    """One line of a map's columns."""
 
+    def __init__(self, plan: Plan, name: str, value: object) -> None:
+        self._plan, self._name, self._where = plan, name, f"{plan.map_name or 'the answers'}: {name}"
+        self._table = _table(value if isinstance(value, dict) else {"column": value}, self._where, _ENTRY_KEYS)
+        self.positions = list(map(self._position, as_list(self._table.get("column", []))))
+        if bool(self.positions) == ("value" in self._table):
+            raise GlyscreenError(f'{self._where} needs either {{ column = "q1" }} or {{ value = "no" }}.')
 
-class _Applier:
-    def __init__(self, plan: Plan, user_map: Map) -> None:
-        self.plan, self.map = plan, user_map
-
-    def fail(self, fault: str) -> NoReturn:
-        raise GlyscreenError(f"{self.map.name}: {fault}")
-
-    def position(self, column: str | int) -> int:
-        is_number = isinstance(column, int) and 0 < column <= len(self.plan.table.header)
-        position = int(column) - 1 if is_number else self.plan.find(str(column))
-        if position is None:
-            self.fail(f"{self.plan.table.name} has no column {column!r}. Correct the name, or remove that line.")
+    def _position(self, column: object) -> int:
+        if type(column) is int and 0 < column <= len(self._plan.table.header):
+            return column - 1
+        if (position := self._plan.find(_text(column, self._where))) is None:
+            raise GlyscreenError(
+                f"{self._where}: {self._plan.table.name} has no column {column!r}. Correct or remove that line."
+            )
         return position
 
-    def unit(self, name: str, entry: MapEntry, position: int) -> str:
+    def _answer(self, value: object) -> str:
+        answer, field = _text(value, self._where), self._plan.fields.get(self._name)
+        if answer == "?":
+            raise GlyscreenError(f'{self._where} still has a "?". Replace it with the answer, or with "unknown".')
+        if field and encode(field, answer) == UNREADABLE:
+            raise GlyscreenError(f"{self._plan.map_name}: {answer!r} is not a value of {self._name}.")
+        return answer
+
+    def _unit(self, position: int) -> str:
         """The map's unit, or else the header's: naming a column in pounds as weight_kg does not make it kilograms."""
-        own, meaning = own_meaning(name), meaning_of(self.plan.table.header[position])
-        known = [*FACTORS.get(name, [own.unit]), *(["gl"] if own.unit == "mgdl" else [])]
-        stated = meaning.unit if meaning and (name in FACTORS or name in BLOOD) else ""
-        unit = (unit_named(entry.unit) or entry.unit) if entry.unit else stated
+        known, meaning = units_of(self._name), meaning_of(self._plan.table.header[position])
+        given = _text(self._table.get("unit", ""), self._where)
+        unit = unit_named(given) or given or (meaning.unit if meaning and known else "")
         if unit and unit not in known:
-            cure = f"It takes: {', '.join(known)}." if own.unit else "It takes no unit."
-            self.fail(f"{name} cannot be read from {self.plan.title(position)} in {unit}. {cure}")
+            cure = f"It takes: {', '.join(known)}." if known else "It takes no unit."
+            raise GlyscreenError(f"{self._where} cannot be read from {self._plan.title(position)} in {unit}. {cure}")
         return unit
 
-    def recipe(self, name: str, entry: MapEntry) -> Recipe:
-        target = self.plan.fields.get(name)
-        for answer in (*entry.values.values(), entry.value):
-            if target and encode(target, answer) == UNREADABLE:
-                self.fail(f"{answer!r} is not a value of {name}.")
-        if entry.value:
-            return Recipe((), constant=(reader(target or name) or str)(entry.value))
-        self.plan.unit_given |= {name} if entry.unit else set()
-        parts = []
-        for position in map(self.position, entry.columns):
-            paired = name in ("sbp", "dbp") and any(cell.count("/") == 1 for cell in self.plan.sample(position))
-            half = pressure_part(name) if paired else None
-            parts.append(self.plan.column(name, position, self.unit(name, entry, position), entry.values, half))
-        return one_answer(name, parts)
+    def recipe(self, name: str) -> Recipe:
+        plan, table = self._plan, self._table
+        if not self.positions:
+            return Recipe((), constant=(reader(plan.fields.get(name, name)) or str)(self._answer(table["value"])))
+        values = dict.fromkeys(_texts(table.get("missing", []), self._where), "")
+        values |= {code: self._answer(answer) for code, answer in _table(table.get("values", {}), self._where).items()}
+        plan.unit_given |= {name} if "unit" in table else set()
+        return one_answer(
+            name, [plan.column(name, n, self._unit(n), values, plan.has_pairs(n)) for n in self.positions]
+        )
 
-    def conditions(self, entry: MapEntry) -> Conditions:
-        return {self.position(name): partial(_is_among, set(map(code_of, cells))) for name, cells in entry.when.items()}
+    def conditions(self) -> Conditions:
+        return {
+            self._position(name): partial(_is_among, set(map(code_of, _texts(cells, self._where))))
+            for name, cells in _table(self._table.get("when", {}), self._where).items()
+        }
 
 
 def _is_among(codes: set[str], cell: str) -> bool:
@@ -178,26 +141,28 @@ def _is_among(codes: set[str], cell: str) -> bool:
 
 
 def add_map(plan: Plan, user_map: Map) -> None:
-    applier = _Applier(plan, user_map)
-    plan.date_order = user_map.settings.get("dates")
-    plan.map_name = user_map.name
-    for column in user_map.ignore:
-        plan.set_aside.update([column - 1] if isinstance(column, int) else plan.find_all(column))
+    where, document = user_map
+    plan.map_name, plan.date_order = where, user_map.setting("dates")
+    if plan.date_order not in (*ORDERS, None):
+        raise GlyscreenError(f'{where}: dates must be "day-first" or "month-first".')
+    plan.missing = dict.fromkeys(_texts(document.get("missing", []), f"{where}: missing"), "")
+    for column in as_list(document.get("ignore", [])):
+        plan.set_aside.update([column - 1] if type(column) is int else plan.find_all(_text(column, f"{where}: ignore")))
+    lines = {name.strip().lower(): value for name, value in _table(document.get("columns", {}), where).items()}
     shared: dict[tuple[int, ...], list[tuple[str, Recipe, Conditions]]] = defaultdict(list)
-    for name, entry in user_map.entries.items():
+    for name, value in lines.items():
+        if not (plan.wants(name) or name == BIRTH_DATE):
+            known = ", ".join((*plan.fields, BIRTH_DATE, *RECORD_COLUMNS))
+            raise GlyscreenError(f"{where}: there is no field {name!r}. There are: {known}.")
+        entry = _Entry(plan, name, value)
         if name == BIRTH_DATE:
-            plan.birth_date = applier.position(next(iter(entry.columns), ""))
-            plan.set_aside.add(plan.birth_date)
+            plan.birth_dates = entry.positions
+            plan.set_aside.update(entry.positions)
             continue
-        if not plan.wants(name):
-            applier.fail(
-                f"there is no field {name!r}. There are: {', '.join((*plan.fields, BIRTH_DATE, *RECORD_COLUMNS))}."
-            )
-        recipe = applier.recipe(name, entry)
-        if recipe.columns:
-            shared[recipe.columns].append((name, recipe, applier.conditions(entry)))
-        else:
-            plan.add(name, recipe)
+        shared[tuple(entry.positions)].append((name, entry.recipe(name), entry.conditions() if entry.positions else {}))
+        # A column of pressures such as 135/112 gives both halves, or the second would be dropped unseen.
+        if (half := _OTHER_HALF.get(name, name)) not in lines and any(map(plan.has_pairs, entry.positions)):
+            plan.add(half, entry.recipe(half))
     for routes in shared.values():
         for name, recipe in routed(routes).items():
             plan.add(name, recipe)

@@ -4,26 +4,28 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import pairwise
 from pathlib import Path
 
-from glyscreen.columns.checks import check
+from glyscreen.columns.checks import check, look_through
+from glyscreen.columns.drafts import map_text
+from glyscreen.columns.extras import add_extra_columns, add_questions
 from glyscreen.columns.headers import add_by_headers, known_names
-from glyscreen.columns.maps import Map, add_map, load_map, map_of, saved_map
+from glyscreen.columns.maps import SAVED_SUFFIX, Document, Map, add_map, load_map, saved_map
 from glyscreen.columns.options import ReadOptions
 from glyscreen.columns.other_rows import only_people
 from glyscreen.columns.plan import SERIAL, TOLD, Plan, Recipe
 from glyscreen.columns.presets import add_preset
-from glyscreen.columns.rows import look_through
 from glyscreen.columns.spellings import key, keys, meaning_of, unit_named
 from glyscreen.columns.steps import looks_like_steps
 from glyscreen.columns.tool_ids import add_tool_columns
 from glyscreen.columns.vocabulary import SERIALS
 from glyscreen.decision.answers import is_absent
 from glyscreen.decision.coding import Field
-from glyscreen.files.block import RowBlock
+from glyscreen.files.atomic import write_file
 from glyscreen.files.reading import open_table
 from glyscreen.files.table import Hints, Table, carried_right
-from glyscreen.history.records import RECORD_COLUMNS
+from glyscreen.history.records import EXTRA, RECORD_COLUMNS
 
 
 def _second_header(header: Sequence[str], row: Sequence[str]) -> list[str] | None:
@@ -35,8 +37,11 @@ def _second_header(header: Sequence[str], row: Sequence[str]) -> list[str] | Non
         return list(header)
     above = carried_right(header)
     names = [f"{over} {cell}" if cell.strip() else name for over, name, cell in zip(above, header, row, strict=True)]
-    below = [(name, cell) for name, cell in zip(names, row, strict=True) if cell.strip()]
-    if len(below) > 1 and all(cell[0].isalpha() and meaning_of(name) and not unit_named(cell) for name, cell in below):
+    # Words that stand only under merged headings, or that make known names of those above them.
+    is_merged = [not (left.strip() and right.strip()) for left, right in pairwise([*header, "end"])]
+    below = [n for n, cell in enumerate(row) if cell.strip()]
+    is_wordy = len(below) > 1 and all(re.match(r"\d?[^\W\d]", row[n].strip()) and not unit_named(row[n]) for n in below)
+    if is_wordy and all(is_merged[n] or meaning_of(names[n]) for n in below):
         return names
     # M and Y are a man and a yes more often than metres and years.
     units = [cell for cell in filled if unit_named(cell) and key(cell) not in ("m", "y")]
@@ -51,29 +56,35 @@ def _second_header(header: Sequence[str], row: Sequence[str]) -> list[str] | Non
 
 
 def _plan(table: Table, fields: Sequence[Field], options: ReadOptions, user_map: Map, keep: Sequence[str]) -> Plan:
-    settings = user_map.settings
+    # A map speaks of this file, and so wins over the programme's unit, which is only that of its own meters.
+    usual = options.programme.glucose_unit if options.programme else None
+    unit = options.glucose_unit if options.glucose_unit != usual else None
     given = ReadOptions(
-        options.preset or settings.get("preset"), None, options.glucose_unit or settings.get("glucose_unit")
+        options.preset or user_map.setting("preset"), None, unit or user_map.setting("glucose_unit") or usual
     )
-    plan = Plan(table, fields, user_map.missing)
+    plan = Plan(table, fields)
     plan.ignores_rest = options.ignore_rest
     add_map(plan, user_map)
     if given.preset:
         add_preset(plan, given.preset, given.glucose_unit)
-    elif not user_map.entries and looks_like_steps(plan):
+    elif not user_map.document.get("columns") and looks_like_steps(plan):
         plan.ask("this looks like a WHO STEPS file, whose b5 is a blood result. Add --preset steps.")
         return plan
+    add_questions(plan, options.questions)
     known = (*plan.fields, *(() if plan.is_research else RECORD_COLUMNS))
     kept = {
         name: position
         for name in keep
-        if name not in (*known, *plan.recipes, TOLD) and (position := plan.find(name)) is not None
+        if name not in (*known, *plan.recipes, TOLD)
+        and EXTRA + name not in plan.recipes
+        and (position := plan.find(name)) is not None
     }
     # A column asked for as a sampling weight is not the body's.
     plan.set_aside |= {n for n in kept.values() if meaning_of(table.header[n]) == ("weight", "", 0)}
     add_by_headers(plan, given.glucose_unit)
     if not plan.is_research:
         add_tool_columns(plan)
+        add_extra_columns(plan)
     plan.recipes |= {name: Recipe((position,), str.strip) for name, position in kept.items()}
     serials = (n for n in plan.free_columns() if key(table.header[n]) in keys(SERIALS))
     if keep and (serial := next(serials, None)) is not None:
@@ -91,30 +102,41 @@ def open_plan(
     needs_consent: bool = False,
 ) -> Iterator[Plan]:
     """What can be made of a file's columns, with whatever still stands in the way in its `faults`."""
-    user_map, keep = load_map(options.map_file) if options.map_file else Map(), list(keep)
-    hints = Hints(known_names, _second_header, *map(user_map.settings.get, ("sheet", "encoding")))
+    user_map, keep = load_map(options.map_file) if options.map_file else Map("", {}), list(keep)
+    hints = Hints(known_names, _second_header, user_map.setting("sheet"), user_map.setting("encoding"))
     with open_table(path, hints) as table:
-        is_file, is_answered = os.path.isfile(path), False
-        if is_file and not options.map_file and (saved := saved_map(Path(path), table.header)):
+        asks = options.asks and os.path.isfile(path)
+        if os.path.isfile(path) and not options.map_file and (saved := saved_map(Path(path), table.header)):
             user_map = saved
-            table.notes.append(f"Used the answers saved in {saved.name}, whose file had the same headers.")
-        while True:
-            plan = _plan(table, fields, options, user_map, keep)
-            plan.needs_consent, asks = needs_consent, options.asks and is_file
-            if table.preview:  # a second table explains any other fault
-                only_people(plan, RowBlock([row[: len(table.header)] for row in table.preview]))
+            table.notes.append(
+                f"Used the answers in {saved.name}, saved for these headers. Delete it to be asked again."
+            )
+
+        def plan_by(document: Document) -> Plan:
+            plan = _plan(table, fields, options, Map(user_map.name, document), keep)
+            plan.needs_consent = needs_consent
+            look_through(plan, [only_people(plan, plan.first_rows)])
             if plan.faults or asks:  # so that every question comes at once
                 table.keep()
-                look_through(plan, (only_people(plan, block) for block in table.blocks()))
-            if not (asks and plan.faults and all(fault.is_question for fault in plan.faults)):
-                break
-            from glyscreen.columns.asking import answered
+                look_through(plan, (only_people(plan, block) for block in table.blocks()), needs_consent)
+            return plan
 
-            user_map, is_answered = map_of(answered(plan, user_map.document), "the answers"), True
-        if is_answered:
-            from glyscreen.columns.asking import save_beside
+        plan = plan_by(user_map.document)
+        if asks and plan.faults:
+            from glyscreen.columns.asking import settled
 
-            chosen = {"preset": options.preset, "glucose_unit": options.glucose_unit}
-            document = user_map.document | {name: value for name, value in chosen.items() if value}
-            plan.warnings.append(save_beside(Path(path), table.header, document))
+            plan, document = settled(plan, user_map.document, plan_by)
+            if not plan.faults:
+                chosen = {"preset": options.preset, "glucose_unit": options.glucose_unit, "headers": table.header}
+                plan.warnings.append(_save_beside(Path(path), document | {n: own for n, own in chosen.items() if own}))
         yield plan
+
+
+def _save_beside(path: Path, document: Document) -> str:
+    """Gives a note for the user."""
+    place = path.with_suffix(SAVED_SUFFIX)
+    try:
+        write_file(place, map_text(document))
+    except OSError as error:
+        return f"The answers could not be saved as {place}: {error.strerror}."
+    return f"Saved the answers as {place}. Any file there with these headers will use them, unless you give --map."

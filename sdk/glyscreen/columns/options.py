@@ -2,8 +2,13 @@
 
 import os
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from glyscreen.errors import GlyscreenError
+
+if TYPE_CHECKING:
+    from glyscreen.programme import Programme
+    from glyscreen.programme.questions import Question
 
 PRESETS = ("odk", "kobo", "commcare", "redcap", "steps")
 GLUCOSE_UNITS = ("mmol", "mgdl")
@@ -16,8 +21,13 @@ class ReadOptions:
     glucose_unit: str | None = None
     """The unit of the glucose columns whose headers give none."""
     ignore_rest: bool = False
+    programme: "Programme | None" = field(default=None, compare=False)
     asks: bool = field(default=False, compare=False)
     """Whether someone at a terminal can answer what is open."""
+
+    @property
+    def questions(self) -> "tuple[Question, ...]":
+        return self.programme.questions if self.programme else ()
 
     def __post_init__(self) -> None:
         if self.preset is not None:

@@ -6,6 +6,7 @@ from glyscreen.columns.cells import usable_value
 from glyscreen.columns.headers import known_names
 from glyscreen.columns.plan import Plan
 from glyscreen.columns.spellings import key, keys, meaning_of
+from glyscreen.decision.answers import parse_number
 from glyscreen.decision.fields import FIELD
 from glyscreen.errors import GlyscreenError, listed
 from glyscreen.files.block import Block, RowBlock
@@ -19,13 +20,22 @@ def _is_total(label: str) -> bool:
 
 
 def _repeats_header(plan: Plan, cells: list[str]) -> bool:
-    is_same = list(map(key, cells)) == list(map(key, plan.table.header))
-    if not is_same and known_names(cells):
+    own, names = list(map(key, cells)), list(map(key, plan.table.header))
+    is_same, shared = own == names, set(own).intersection(names) - {""}
+    if not is_same and (known_names(cells) or len(shared) > 1):
         raise GlyscreenError(
             f"{plan.table.name} has a second table, with the columns {listed([repr(cell) for cell in cells if cell])}. "
             "Put each table in a file of its own."
         )
     return is_same
+
+
+def _ends_in_sums(plan: Plan, block: Block) -> bool:
+    """Whether every measure in the last row is the sum of several above it, whatever language its label is in."""
+    measures = (plan.recipes[name] for name, field in plan.fields.items() if field.unit and plan.columns_of(name))
+    numbers = [recipe.of_block(block).mapped(lambda text: parse_number(text) or 0) for recipe in measures]
+    sums = [np.count_nonzero(own) > 2 and np.isclose(own[:-1].sum(), own[-1]) for own in numbers if own[-1]]
+    return bool(sums) and all(sums)
 
 
 def without(block: Block, rows: set[int]) -> Block:
@@ -46,13 +56,10 @@ def only_people(plan: Plan, block: Block) -> Block:
     if not is_nobody.any():
         return block
     position, rows = recipes[name].columns[0], np.flatnonzero(is_nobody)
-    title, own = key(plan.table.header[position]), block.column(position).take(rows)
-    headings = rows[own.mapped(lambda text: bool(text) and (key(text) == title or bool(meaning_of(text))), bool)]
+    titles, own = set(map(key, plan.table.header)), block.column(position).take(rows)
+    headings = rows[own.mapped(lambda text: bool(key(text)) and (key(text) in titles or bool(meaning_of(text))), bool)]
     cells = block.rows() if len(headings) else []
     found = {row for row in headings.tolist() if _repeats_header(plan, list(cells[row]))}
-    first = plan.table.preview[:1]
-    if is_nobody[0] and first and known_names(first[0]) and list(block.rows()[0]) == list(first[0]):  # subheadings
-        found.add(0)
     if "participant_code" in recipes:
         is_nobody &= recipes["participant_code"].of_block(block).mapped(lambda text: not text or _is_total(text), bool)
     for label in {position, *range(min(LABEL_COLUMNS, len(plan.table.header)))} if is_nobody.any() else ():
@@ -60,4 +67,6 @@ def only_people(plan: Plan, block: Block) -> Block:
         is_total = column.mapped(_is_total, bool)
         # Jumla is a total in Swahili, and a district in Nepal. As a district, it stands beside people too.
         found.update(np.flatnonzero(is_total & ~np.isin(column.index, column.index[is_total & ~is_nobody])).tolist())
+    if is_nobody[-1] and _ends_in_sums(plan, block):
+        found.add(len(block) - 1)
     return without(block, found)

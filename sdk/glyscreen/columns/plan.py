@@ -2,26 +2,24 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import date
 from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from glyscreen.columns import dates
-from glyscreen.columns.cells import CACHED_TEXTS, Read, mean_reading, reader, recoder, unusable
+from glyscreen.columns.cells import CACHED_TEXTS, Read, mean_reading, pressure_reader, reader, recoder, unusable
 from glyscreen.columns.choosing import choose_answer
 from glyscreen.columns.spellings import PRESSURES_AND_PULSE, endings, key, legend_of
 from glyscreen.decision.answers import is_absent
 from glyscreen.decision.coding import Field
 from glyscreen.decision.fields import BLOOD, FIELD
 from glyscreen.errors import GlyscreenError
-from glyscreen.files.block import Block, Column
+from glyscreen.files.block import Block, Column, RowBlock
 from glyscreen.files.table import Table
-from glyscreen.history.clock import FIRST_DAY
-from glyscreen.history.records import RECORD_COLUMNS
+from glyscreen.history.records import RECORD_COLUMNS, is_extra
 
-BORN = "date of birth"  # read only where it gives the age as of today, to know the row by when that has grown
+BORN = "date of birth"  # only where it gives the age as of today, to know the row by when that has grown
 SERIAL = "own serial"  # a number that a row has only in its own file
 LEFT_OUT = "left out"  # why a server or a survey says that a row is not to be counted, if it does
 TOLD = "told by STEPS"  # the answer that WHO counts as a diagnosis
@@ -43,12 +41,6 @@ class Recipe:
     parts: tuple["Recipe", ...] = ()
     constant: str = ""
     """Every row's text, where there are no columns."""
-
-    def of_row(self, row: Sequence[str]) -> str:
-        if not self.columns:
-            return self.constant
-        cells = [part.of_row(row) for part in self.parts] or [row[self.columns[0]]]
-        return self.read(*cells) if self.read else cells[0]
 
     def of_block(self, block: Block) -> Column:
         if not self.columns:
@@ -107,8 +99,9 @@ class Fault(NamedTuple):
 
 
 class Plan:
-    def __init__(self, table: Table, fields: Iterable[Field], missing: Iterable[str] = ()) -> None:
+    def __init__(self, table: Table, fields: Iterable[Field]) -> None:
         self.table = table
+        self.first_rows = RowBlock([row[: len(table.header)] for row in table.preview])
         self.fields = {field.name: field for field in fields}
         self.is_research = any(FIELD.get(name) != field for name, field in self.fields.items())
         self.recipes: dict[str, Recipe] = {}
@@ -124,20 +117,21 @@ class Plan:
         """Fields whose unit a map states, and is believed."""
         self.map_name = ""
         self.needs_consent = self.ignores_rest = False
-        self.birth_date: int | None = None
+        self.birth_dates: list[int] = []
         self.date_order: str | None = None
-        self._missing = dict.fromkeys(missing, "")
+        self.missing: dict[str, str] = {}
 
     @property
     def is_our_own(self) -> bool:
         return "seen_model" in self.recipes
 
     def ask(self, text: str, column: int | None = None, field: str = "", codes: Sequence[str] = ()) -> None:
-        self.faults.append(Fault(text, column, field, codes))
+        if column is None or all(fault.column != column for fault in self.faults):
+            self.faults.append(Fault(text, column, field, codes))
         self.set_aside |= set() if column is None else {column}
 
     def wants(self, name: str) -> bool:
-        return name not in self.recipes and (name in self.fields or name in RECORD_COLUMNS)
+        return name not in self.recipes and (name in self.fields or name in RECORD_COLUMNS or is_extra(name))
 
     def add(self, name: str, recipe: Recipe) -> None:
         if name in BLOOD and name in self.recipes:
@@ -157,8 +151,14 @@ class Plan:
         return [position for position in range(len(self.table.header)) if position not in taken]
 
     def title(self, *positions: int) -> str:
-        names = {position: " ".join(self.table.header[position].split())[:100] for position in positions}
-        return " and ".join(repr(name) if name else f"column {n + 1} (no name)" for n, name in names.items())
+        titles = []
+        for position in positions:
+            name = " ".join(self.table.header[position].split())[:100]
+            above = " ".join(self.table.above[position].split())[:100]
+            titles.append(
+                f"{name!r}{f' (under {above!r})' * bool(above)}" if name else f"column {position + 1} (no name)"
+            )
+        return " and ".join(titles)
 
     def find_all(self, name: str) -> list[int]:
         """The columns of this name: exactly, or else but for case and punctuation, or else but for group prefixes."""
@@ -179,52 +179,30 @@ class Plan:
 
     def sample(self, recipe: Recipe | int) -> list[str]:
         """The answers in the first rows, without the blanks."""
-        recipe = Recipe((recipe,), recoder(self._missing, None)) if isinstance(recipe, int) else recipe
-        texts = [recipe.of_row(row) for row in self.table.preview]
-        absent = set(filter(is_absent, set(texts)))
-        return [text for text in texts if text not in absent]
+        recipe = Recipe((recipe,), recoder(self.missing, None)) if isinstance(recipe, int) else recipe
+        column = recipe.of_block(self.first_rows)
+        return list(column.cells()[~column.mapped(is_absent, bool)])
+
+    def has_pairs(self, position: int) -> bool:
+        """Whether a column holds pressures such as 120/80."""
+        return any(cell.count("/") == 1 for cell in self.sample(position))
 
     def column(
-        self,
-        name: str,
-        position: int,
-        unit: str = "",
-        values: Mapping[str, str] | None = None,
-        then: Read | None = None,
+        self, name: str, position: int, unit: str = "", values: Mapping[str, str] | None = None, is_paired: bool = False
     ) -> Recipe:
-        """Read one column for `name`: first the file's own codes, then `then` or the field's usual reader."""
-        codes = {**legend_of(self.table.header[position]), **self._missing} if name in self.fields else {}
-        read = recoder({**codes, **(values or {})}, then or reader(self.fields.get(name, name), unit))
-        return Recipe((position,), read)
+        """Read one column for `name`: first the file's own codes, then the field's usual reader."""
+        codes = {**legend_of(self.table.header[position]), **self.missing} if name in self.fields else {}
+        if name in ("sbp", "dbp"):
+            read = pressure_reader(name if is_paired else None, unit)
+        else:
+            read = reader(self.fields.get(name, name), unit)
+        return Recipe((position,), recoder({**codes, **(values or {})}, read))
 
-    def _stated_order(self, position: int) -> str | None:
-        header = key(self.table.header[position])
-        stated = "day-first" if "ddmm" in header else "month-first" if "mmddy" in header else None
-        return self.date_order or (None if "yymmdd" in header else stated)
+    def date_orders(self, columns: Sequence[int], cells: Iterable[str]) -> set[str]:
+        """Day first or month first, as the user or the first column's header has said, or else as these cells show."""
+        header = "".join(key(self.table.header[position]) for position in columns[:1]).replace("yymmdd", "")
+        stated = self.date_order or ("day-first" if "ddmm" in header else "month-first" if "mmddy" in header else None)
+        return {stated} if stated else dates.orders_shown(cells)
 
-    def visit_date_orders(self, times: Iterable[str]) -> set[str]:
-        """Day first or month first, as the user or the header has said, or else as these cells show."""
-        columns = self.recipes["recorded_at"].columns if "recorded_at" in self.recipes else ()
-        stated = self._stated_order(columns[0]) if columns else self.date_order
-        return {stated} if stated else dates.orders_shown(times)
-
-    def age_from_birth(self, position: int) -> Recipe:
-        seen = self.recipes.get("recorded_at")
-        seen = seen if seen and seen.columns else None
-        columns = (position, *(seen.columns[:1] if seen else ()))
-        order = self._stated_order(position) or dates.order_shown(cell for n in columns for cell in self.sample(n))
-        for row in self.table.preview if order is None else []:
-            cells = [row[n] for n in columns]
-            ages = [dates.possible_ages(either, *cells) for either in dates.ORDERS]
-            if all(ages) and ages[0] != ages[1]:
-                self.ask(
-                    f"{cells[0]!r} in {self.title(position)} could have its day or its month first.", field="dates"
-                )
-                break
-        if date.today() < FIRST_DAY:
-            self.ask(f"this device's clock says {date.today()}, so {self.title(position)} gives no age. Set the clock.")
-        if not seen:
-            self.recipes[BORN] = Recipe((position,), partial(dates.birth_day, order))
-        read = partial(dates.age_from_birth, order)
-        parts = [self.column("age", position), *(Recipe((n,)) for n in columns[1:])]
-        return combined(read, parts, "from the date of birth" + ("" if seen else ", as of today"))
+    def columns_of(self, name: str) -> tuple[int, ...]:
+        return self.recipes[name].columns if name in self.recipes else ()

@@ -2,12 +2,13 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from glyscreen.columns import dates
+from glyscreen.columns.extras import keep_as_stored
 from glyscreen.columns.opening import open_plan
 from glyscreen.columns.options import ReadOptions
 from glyscreen.columns.plan import SERIAL
@@ -19,8 +20,9 @@ from glyscreen.files.block import Column
 from glyscreen.files.quoting import is_formula
 from glyscreen.history.clock import moment
 from glyscreen.history.ids import TIME_AS_TYPED, is_random
-from glyscreen.history.records import SOURCE, kind_of
+from glyscreen.history.records import CLINIC_OUTCOMES, SOURCE, is_outcome, kind_of
 from glyscreen.history.table import Records
+from glyscreen.programme import CONTACT_COLUMNS
 
 # The first of these that a file has gives `source_id`. The last two are ODK's and CommCare's.
 ID_COLUMNS = ("source_id", "id", "pid", "participant_id", "patient_id", "instanceID", "formid")
@@ -63,21 +65,23 @@ def as_records(count: int, cells: Mapping[str, Column], date_orders: set[str], n
         if times.texts != typed.texts:
             changes[TIME_AS_TYPED] = typed
         notes += _unclear_dates([text for text in times.texts if text and not moment(text)])
+    if strange := sorted(repr(text) for text in records["clinic_outcome"].texts if not is_outcome(text.split())):
+        notes.append(
+            f"The outcome {listed(strange)} is unknown or contradicts itself, and settles no referral. "
+            f"Outcomes are: {', '.join(CLINIC_OUTCOMES)}."
+        )
     return Records(count, texts | changes, (texts | changes).__getitem__)
 
 
-def _unclear_dates(texts: Sequence[str]) -> list[str]:
+def _unclear_dates(texts: Sequence[str]) -> Iterator[str]:
     two_ways = [text for text in texts if all(moment(dates.iso_time(text, order)) for order in dates.ORDERS)]
-    others = sorted(set(texts).difference(two_ways))
-    notes = [f"Taken as undated, since no working clock would give it: {listed(list(map(repr, others)))}."] * bool(
-        others
-    )
+    if others := sorted(set(texts).difference(two_ways)):
+        yield f"Taken as undated, since no working clock would give it: {listed(list(map(repr, others)))}."
     if two_ways:
-        notes.append(
+        yield (
             f"Taken as undated, since the day or the month could come first: {listed(list(map(repr, two_ways)))}. "
             'In a --map file, write dates = "day-first" or dates = "month-first".'
         )
-    return notes
 
 
 def require(names: Iterable[str], present: Iterable[str], where: object) -> None:
@@ -89,6 +93,8 @@ def read_records(
     path: str | os.PathLike[str], options: ReadOptions, keep: Sequence[str] = (), id_column: str | None = None
 ) -> FileRecords:
     """`keep` names further columns to read if there, or ROW for its number."""
+    if id_column and key(id_column).endswith(tuple(map(key, CONTACT_COLUMNS))):
+        raise GlyscreenError(f"{id_column} cannot give the ids, since a register holds no name or phone number.")
     ids = [id_column] if id_column else ID_COLUMNS
     with open_plan(path, FIELDS, options, [*keep, *ids, SOURCE[0], "seen_settings"], needs_consent=True) as plan:
         columns, count = Columns(plan), 0
@@ -107,6 +113,7 @@ def read_records(
     if ROW in keep:
         cells[ROW] = Column(list(map(str, range(1, count + 1))), np.arange(count))
     notes = columns.notes + columns.closing_notes
+    notes += keep_as_stored(cells, options.questions)
     times = cells["recorded_at"].texts if "recorded_at" in cells else []
     records = as_records(count, cells, columns.visit_date_orders(times), notes)
     return FileRecords(records, notes, [row["record_id"] for row in columns.left_out if row.get("record_id")])

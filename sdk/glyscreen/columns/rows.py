@@ -1,18 +1,18 @@
 """Read the rows of a file whose columns are settled, a block at a time."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from glyscreen.columns.cells import encoder, unusable
-from glyscreen.columns.checks import ask_about_codes, ask_about_column
+from glyscreen.columns.checks import look_through
+from glyscreen.columns.drafts import refusal
 from glyscreen.columns.other_rows import only_people, without
 from glyscreen.columns.plan import BORN, LEFT_OUT, SERIAL, TOLD, Plan
-from glyscreen.columns.unused import may_hold_answers
-from glyscreen.decision.answers import is_absent
 from glyscreen.decision.fields import FIELD
-from glyscreen.errors import GlyscreenError, listed
+from glyscreen.errors import listed
 from glyscreen.files.block import DAMAGED, Block, Column
 
 MISALIGNED = "the row's cells do not line up with the header"
@@ -20,40 +20,6 @@ MISALIGNED = "the row's cells do not line up with the header"
 # a referral or take another's place.
 _WHEN_MISALIGNED = {"sex": unusable("?", MISALIGNED), "clinic_outcome": "", "replaces": "", "record_id": ""}
 _MANY_NAMES = 40  # as in our own exports, where a whole list would bury the notes that matter
-
-
-def look_through(plan: Plan, people: Iterable[Block]) -> None:
-    """Add to the plan's faults what only these rows show: answers in an unused column, or a consent that is unclear."""
-    consent = plan.recipes.get("consent") if plan.needs_consent else None
-    consents: set[str] = set()
-    for block in filter(len, people) if plan.watched or consent else ():
-        for position in sorted(plan.watched):
-            if may_hold_answers(plan.table.header[position], texts := block.column(position).texts):
-                ask_about_column(plan, position, texts)
-                plan.watched.remove(position)
-        consents.update(consent.of_block(block).texts if consent and consent.columns else ())
-    if unclear := [text for text in consents if text not in ("yes", "no") and not is_absent(text)]:
-        ask_about_codes(plan, "consent", unclear)
-
-
-def refusal(plan: Plan) -> GlyscreenError:
-    from glyscreen.columns.drafts import open_lines
-
-    faults = [fault.text for fault in plan.faults]
-    lines = (
-        [f"{plan.table.name}: {faults[0]}"]
-        if len(faults) == 1
-        else [f"{plan.table.name}:", *(f"- {text}" for text in faults)]
-    )
-    if any(fault.is_question for fault in plan.faults):
-        where = f"these lines to {plan.map_name}" if plan.map_name else "these lines in a file, and give it as --map"
-        lines += [
-            f"To settle this, {'add' if plan.map_name else 'put'} {where}. Remove the # from those that are right:"
-        ]
-        lines += [f"    {line}" for line in open_lines(plan)]
-    if any("is not used" in text for text in faults):
-        lines.append("If no unused column holds a reading or a danger sign, --ignore-rest passes over them all.")
-    return GlyscreenError("\n".join(lines))
 
 
 class Columns:
@@ -64,7 +30,7 @@ class Columns:
             raise refusal(plan)
         self._plan, self.table, self.recipes = plan, plan.table, plan.recipes
         self.fields = tuple(plan.fields.values())
-        self.visit_date_orders = plan.visit_date_orders
+        self.visit_date_orders = partial(plan.date_orders, plan.columns_of("recorded_at"))
         self.notes = [*plan.table.notes, *_describe(plan), *plan.warnings]
         self._damaged = plan.table.header.index(DAMAGED) if DAMAGED in plan.table.header else None
         self._encoders = {field.name: encoder(field) for field in self.fields}
@@ -80,9 +46,8 @@ class Columns:
         self.left_out, blocks = [], self.table.blocks()
         for whole in blocks:
             people = only_people(self._plan, whole)
-            look_through(self._plan, [people])
+            look_through(self._plan, [people], self._plan.needs_consent)
             if self._plan.faults:
-                self._plan.needs_consent = False
                 look_through(self._plan, (only_people(self._plan, rest) for rest in blocks))
                 raise refusal(self._plan)
             totals += len(whole) - len(people)
@@ -130,15 +95,10 @@ class Columns:
         coded = np.empty((len(self.fields), rows))
         for (name, encode), into in zip(self._encoders.items(), coded, strict=True):
             if column := texts.get(name):
-                np.fromiter(map(encode, column.texts), float, len(column.texts)).take(
-                    column.index, out=into, mode="clip"
-                )
+                into[:] = column.mapped(encode)
             else:
                 into.fill(encode(""))
         return coded.T
-
-    def coded(self, record: Mapping[str, str]) -> list[float]:
-        return [encode(record.get(name, "")) for name, encode in self._encoders.items()]
 
 
 def _describe_left_out(rows: list[dict[str, str]]) -> Iterator[str]:
@@ -154,7 +114,7 @@ def _describe_left_out(rows: list[dict[str, str]]) -> Iterator[str]:
         yield f"If their answers are true, these of them need a clinic today: {', '.join(names)}."
 
 
-def _describe(plan: Plan) -> list[str]:
+def _describe(plan: Plan) -> Iterator[str]:
     header = plan.table.header
     as_named, renamed = [], []
     for name, recipe in sorted(plan.recipes.items(), key=lambda item: item[1].columns):
@@ -165,16 +125,11 @@ def _describe(plan: Plan) -> list[str]:
         else:
             origin = plan.title(*recipe.columns) or repr(recipe.constant)
             renamed.append(f"Used {origin} as {name}{f' ({recipe.how})' if recipe.how else ''}.")
-    used = {position for recipe in plan.recipes.values() for position in recipe.columns}
-    used |= plan.working
+    if as_named:
+        yield f"Used as named: {listed(as_named) if len(as_named) > _MANY_NAMES else ', '.join(as_named)}."
+    yield from renamed
+    used = plan.working.union(*(recipe.columns for recipe in plan.recipes.values()))
     ignored = [plan.title(n) for n, name in enumerate(header) if n not in used and (name.strip() or plan.sample(n))]
     ignored += [f"the form's {len(plan.working)} notes and working columns"] if plan.working else []
-    return [
-        *(
-            [f"Used as named: {listed(as_named) if len(as_named) > _MANY_NAMES else ', '.join(as_named)}."]
-            if as_named
-            else []
-        ),
-        *renamed,
-        *([f"Ignored: {', '.join(ignored)}."] if ignored else []),
-    ]
+    if ignored:
+        yield f"Ignored: {', '.join(ignored)}."

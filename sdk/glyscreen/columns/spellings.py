@@ -146,9 +146,17 @@ def group_of(name: str, ending: str | None = None) -> str:
     return "" if _QUESTION_NUMBER.fullmatch(prefix) else prefix
 
 
-def without_unit(name: str) -> str:
-    """The key of a name, less any unit."""
-    return min(("".join(rest) for rest, unit in _readings(words(name)[:_MOST_WORDS]) if unit != "in"), key=len)
+def bare_name(name: str) -> str:
+    """The key of a name, less any unit and fillers."""
+    return min((_without_fillers(rest) for rest, _ in _readings(words(name)[:_MOST_WORDS])), key=len)
+
+
+@lru_cache(maxsize=4096)
+def quantities_in(name: str) -> frozenset[str]:
+    """Those whose listed name stands among the words of a longer one."""
+    parts = words(name[-LONGEST_NAME:])
+    runs = (_without_fillers(parts[start : start + size]) for start in range(len(parts)) for size in range(1, 5))
+    return frozenset(filter(None, map(spellings_of().get, runs)))
 
 
 def legend_of(name: str) -> dict[str, str]:

@@ -19,6 +19,7 @@ UNITS = {
     "lb": "lb, lbs, pounds",
     "years": "years, year, yrs, yr, y, ans, années, años, miaka, वर्ष, साल",
     "mmhg": "mm hg",
+    "cmhg": "cm hg",
     "bpm": "bpm, /min, per min, per minute, beats/min, beats per minute",
     "legend": "y/n, yes/no, m/f, f/m, male/female, 0/1, 1/0, dd/mm/yyyy, mm/dd/yyyy, yyyy-mm-dd",
 }
@@ -86,6 +87,10 @@ QUANTITIES = {
     "glucose": _GLUCOSE,
     "hba1c": "hba1c, a1c, hgba1c, hbaic, haemoglobin a1c, hemoglobin a1c, glycated haemoglobin, glycated hemoglobin, "
     "hémoglobine glyquée, hemoglobina glicada",
+    "hours_since_meal": "hours since last meal, hours since eating, hours since last ate, hours after meal, "
+    "hours after last meal, hours fasted, fasting hours, hrs since meal, hrs since last meal, "
+    "time since last meal hours, time since last meal hrs, time since last meal h, heures depuis le dernier repas, "
+    "horas desde la última comida",
     "fasted": "fasting, fasting status, fasting state, à jeun, en ayunas",
     "glucose_state": "glucose type, sugar type, glucose test type, test type",
     "glucose_unit": "glucose unit, glucose units, sugar unit, sugar units",
@@ -112,34 +117,38 @@ OTHER_MEANING = (
 )
 
 SERIALS = "no, nr, s/n, s no, sl no, sr no, serial, serial no, serial number"
-NOTES = "notes, note, comments, comment, remarks"
-# Columns that bear on no result: a survey's bookkeeping, what servers add, our own output, and other measures.
+NOTES = "notes, note, comments, comment, remarks, remark, commentaires, observaciones, comentarios, maoni, टिप्पणी"
+# Columns that bear on no result: who and where someone is, a survey's design, and other measures. Each may stand in a
+# group, and may end in "name", "code" or "number".
 HARMLESS = (
-    f"{SERIALS}, {NOTES}, id, pid, formid, n, number, row, index, unnamed 0, person, "
-    "code, name, full name, first name, last name, phone, phone number, mobile, address, "
-    "region, district, ward, site, clinic, cluster, psu, stratum, strata, year, month, day, time, "
-    "latitude, longitude, altitude, accuracy, ethnicity, education, occupation, marital status, income, alcohol, hip, "
-    "cholesterol, total cholesterol, hdl, ldl, triglycerides, sample weight, exam weight, fasting weight, "
-    "key, instanceID, instanceName, SubmitterName, AttachmentsPresent, AttachmentsExpected, Status, ReviewState, "
-    "Edits, FormVersion, version, uuid, submitted by, tags, attachments, geolocation, username, deviceid, start, end, "
-    "action, risk, test_due, reasons, problems, band, missed_risk, future_risk, differs_from_seen"
+    f"{NOTES}, pid, person, name, first name, last name, full name, nom, nombre, jina, नाम, phone, telephone, mobile, "
+    "contact, contact phone, address, village, household, region, district, ward, site, camp, clinic, cluster, psu, "
+    "stratum, strata, latitude, longitude, altitude, ethnicity, education, occupation, marital status, income, "
+    "alcohol, hip, cholesterol, total cholesterol, hdl, ldl, triglycerides, sample weight, exam weight, fasting weight"
+)
+# The same, but only as a whole header: numbering, what servers add, and our own output.
+BOOKKEEPING = (
+    f"{SERIALS}, formid, n, number, code, row, index, unnamed 0, year, month, day, time, accuracy, key, instanceName, "
+    "SubmitterName, AttachmentsPresent, AttachmentsExpected, Status, ReviewState, Edits, FormVersion, version, uuid, "
+    "submitted by, tags, attachments, geolocation, username, deviceid, start, end, action, risk, test_due, reasons, "
+    "problems, band, missed_risk, future_risk, random_risk, differs_from_seen"
 )
 # Besides our own words for yes and no. They are never read, but they stop a column from being passed over.
 OTHER_ANSWERS = (
-    "hi,lo,x,✓,✔,√,☑,✅,checked,unchecked,positive,pos,present,absent,ja,nein,sim,não,tak,da,да,нет,evet,ya,tidak,oo,"
-    "có,نعم,لا,بله,হ্যাঁ,না,हो,होइन,छ,ஆம்,ใช่,예,네,아니오,是,否,有,无,はい,አዎ"
+    "hi,lo,x,✓,✔,√,☑,✅,checked,unchecked,positive,pos,present,absent,ja,nein,sim,não,tak,da,да,нет,так,evet,hayır,ya,"
+    "tidak,oo,có,không,ano,igen,kyllä,ναι,כן,نعم,لا,بله,ہاں,হ্যাঁ,না,हो,होइन,छ,ஆம்,ใช่,예,네,아니오,是,否,有,无,はい,አዎ"
 )
-# Parts of names that suggest a field. They choose what is offered, and make any text in an unused column a question.
+# What stops the reading in any text, even in notes.
+ALARMS = "unconsci|inconsci|drowsy|somnol|vomit|vomis|vómit|kutapika|chest pain|collapse|convuls|बेहोश|उल्टी"
+# Parts of names that suggest a field. They only choose what is offered.
 LIKE = {
     "hba1c": "a1c, glyhb, ghb, hba",
-    "glucose": "gluc, glyc, glic, sugar, sukari, azúcar, prandial, शुगर, ग्लूकोज, glu, bg, bs, cbg, fbs, rbs, grbs",
-    "bp": "systol, sistol, diastol, sbp, dbp, bp",
+    "glucose": "gluc, glyc, glic, sugar, sukari, azúcar, prandial, शुगर, ग्लूकोज, glu, cbg, fbs, rbs",
+    "bp": "systol, sistol, diastol, bp",
     "danger_signs": "danger, peligro, hatari, खतरे, drowsy, unconscious, confusion, vomit, chest pain",
     "ketones": "keton, cétone, cetona",
     "symptoms": "symptom, síntoma, dalili, लक्षण, thirst, polyuri, polydipsi, urination",
     "weight_loss": "weight loss, lost weight, losing weight",
     "pregnant": "pregnan, enceinte, grossesse, embaraz, jamzito, mimba, गर्भ",
-    "diagnosed_diabetes": "diabet, kisukari, मधुमेह, insulin, metformin, dm",
+    "diagnosed_diabetes": "diabet, kisukari, मधुमेह, insulin, metformin",
 }
-# A first or last word that marks a column as being about a test, and not its result.
-ABOUT_A_TEST = "date, time, unit, units, type, notes, note, comment, comments, reason"

@@ -106,7 +106,7 @@ class RowBlock(Block):
         return self._rows
 
     def column(self, position: int) -> Column:
-        return Column.of(self._columns[position])
+        return Column.of(self._columns[position] if self._rows else ())
 
     def csv_lines(self, separator: str) -> Iterable[bytes]:
         rows = zip(*(csv_cells(cells, separator) for cells in self._columns), strict=True)

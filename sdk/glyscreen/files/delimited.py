@@ -69,6 +69,11 @@ def _lines(data: bytes) -> list[str]:
     return list(io.StringIO(data.decode(), newline=""))
 
 
+def _is_nothing(cells: list[str]) -> bool:
+    """An empty row, or the fence that closes a table copied from a chat."""
+    return is_blank(cells) or (len(cells) == 1 and cells[0].strip() == "```")
+
+
 def _choose_dialect(lines: list[str], hints: Hints) -> tuple[Delimiting, int]:
     """The dialect that gives the best header and the most rows of its width, and that width."""
 
@@ -106,7 +111,7 @@ class DelimitedTable(Table):
         padded = Counter(len(row) for row in self.preview if is_blank(row[len(self.header) :]))
         self._usual_width = next((n for n, count in padded.items() if count > 0.9 * len(self.preview)), 0)
         # Others end each row at its last answer. Rows that are all short have lost a column instead.
-        rows = [cells for cells, _ in split[heading.rows if heading else 0 :] if not is_blank(cells)]
+        rows = [cells for cells, _ in split[heading.rows if heading else 0 :] if not _is_nothing(cells)]
         short = len(rows) - len(self.preview)
         self.omits_last_blanks = (
             short >= max(5, 0.1 * len(rows)) and bool(self.preview) and all(row[-1] for row in rows)
@@ -143,7 +148,7 @@ class DelimitedTable(Table):
                 lines = unfinished + _lines(piece)
                 split = list(self._dialect.split(lines, width, more_to_come=bool(piece)))
                 unfinished = lines[split[-1][1] :] if split else lines
-                block = self._fitted([cells for cells, _ in split if not is_blank(cells)])
+                block = self._fitted([cells for cells, _ in split if not _is_nothing(cells)])
             if len(block):
                 yield block
 

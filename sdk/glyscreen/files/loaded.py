@@ -137,7 +137,9 @@ def read_workbook(source: Source, hints: Hints) -> LoadedTable:
             found.append((heading, sheet, first))
     if not found:
         raise GlyscreenError(f"{source.name} is empty. It needs a row of column names, then a row for each person.")
-    rivals = [sheet.name for heading, sheet, first in found if heading.known_names and len(first) > heading.rows]
+    filled = [(heading, sheet.name) for heading, sheet, first in found if len(first) > heading.rows]
+    headers = [heading.names for heading, _ in filled]
+    rivals = [name for heading, name in filled if heading.known_names or headers.count(heading.names) > 1]
     if len(rivals) > 1:
         raise GlyscreenError(
             f"{source.name} has people on several sheets, hidden or not: {', '.join(rivals)}. "

@@ -7,8 +7,9 @@ from glyscreen.columns.options import ReadOptions
 from glyscreen.columns.spellings import key
 from glyscreen.files.atomic import is_database
 from glyscreen.history.people import People
-from glyscreen.history.records import COLUMNS
+from glyscreen.history.records import COLUMNS, EXTRA, is_extra
 from glyscreen.history.remarks import Remarks
+from glyscreen.history.table import Records
 from glyscreen.register.store import open_register
 
 Source = str | os.PathLike[str] | None
@@ -23,10 +24,26 @@ def column_name(typed: str) -> str:
     return next((name for name in COLUMNS if key(name) == key(typed)), typed)
 
 
-def stored_people(path: Source, notes: list[str], leave_as_it_is: bool = False) -> Iterator[People]:
+def _with_plain_names(records: Records, wanted: Sequence[str]) -> Records:
+    """A programme's question may be asked for without the prefix that its column has."""
+    columns = {key(name): name for name in records.names if is_extra(name)}
+    own = {name: columns[key(EXTRA + name)] for name in wanted if key(EXTRA + name) in columns}
+    return Records(len(records), (*records.names, *own), lambda name: records[own.get(name, name)]) if own else records
+
+
+def stored_people(
+    path: Source, notes: list[str], leave_as_it_is: bool = False, keep: Sequence[str] = (), asked: Sequence[str] = ()
+) -> Iterator[People]:
+    """`keep` names columns that must exist. Those in `asked` do, though nobody may have answered them yet."""
     remarks = Remarks()
     with open_register(path, leave_as_it_is=leave_as_it_is) as register:
-        yield from filter(len, (remarks.add(People.of(page)) for page in register.pages()))
+        if strangers := set(keep).difference(COLUMNS):
+            from glyscreen.columns.reading import require
+
+            extras = {*register.extra_columns(), *asked}
+            require((name for name in strangers if EXTRA + name.lower() not in extras), extras, "the register")
+        pages = (page._replace(records=_with_plain_names(page.records, keep)) for page in register.pages())
+        yield from filter(len, (remarks.add(People.of(page)) for page in pages))
     notes += remarks
 
 
@@ -42,10 +59,11 @@ def people_in(
     from glyscreen.history.pages import FilePages
 
     if source is None or is_database(source):
-        require(keep, COLUMNS, "a register")
-        yield from stored_people(source, notes, leave_as_it_is=source is not None)
+        asked = [question.column for question in options.questions]
+        yield from stored_people(source, notes, source is not None, keep, asked)
         return
     records, read_notes, _ = read_records(source, options, [*keep, *optional])
+    records = _with_plain_names(records, keep)
     require(keep, records.names, source)
     notes += read_notes
     pages, remarks = FilePages(records), Remarks()
