@@ -9,8 +9,13 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from glyscreen import Screener
+from glyscreen.columns import dates
+from glyscreen.columns.options import ReadOptions
+from glyscreen.columns.reading import read_records
 from glyscreen.errors import GlyscreenError
 from glyscreen.history.codes import read_code
+from glyscreen.register.doubles import refuse_doubles
+from glyscreen.register.importing import Import
 from glyscreen.statistics.survey import read_people
 
 CODE, OTHER_CODE = "1132-7973-4322", "1252-0594-2277"
@@ -143,12 +148,68 @@ def test_files_that_start_alike_stay_apart_in_one_register_and_when_two_are_merg
     assert len(other.people()) == 62
 
 
-def test_a_birthday_makes_nobody_new(table, device, monkeypatch):
-    own, file = device(), table({"dob": "1961-03-25", "sex": "f"}, {"dob": "1950-06-14", "sex": "m"})
+@pytest.mark.parametrize("known_by", ["id", "participant_code", "name"])
+@pytest.mark.parametrize("beside", [{}, {"date": ""}, {"age": ""}])
+def test_a_birthday_changes_nothing(table, device, monkeypatch, known_by, beside):
+    rows = [{known_by: "7", "dob": "1961-03-25", "sex": "f"}, {known_by: "8", "dob": "1950-06-14", "sex": "m"}]
+    own, file = device(), table(*(row | beside for row in rows))
     own.take(file)
-    monkeypatch.setattr("glyscreen.columns.dates.possible_ages", lambda *_: {80})
-    own.take(file)
-    assert len(own.people()) == 2
+    before, ages = own.records(), dates.possible_ages
+    monkeypatch.setattr(dates, "possible_ages", lambda *cells: {age + 1 for age in ages(*cells)})
+    assert own.take(file) == (0, 2, 0)
+    assert own.records() == before
+
+
+def test_a_corrected_date_of_birth_corrects_the_age(table, device):
+    own, rows = device(), [{"id": n, "dob": f"{1960 + n}-01-01", "sex": "f"} for n in range(3)]
+    own.take(table(*rows))
+    own.take(table(rows[0] | {"dob": "1930-01-01"}, *rows[1:]))
+    assert sorted(date.today().year - int(person["age"]) for person in own.people()) == [1930, 1961, 1962]
+
+
+BOOK = ("id", "date", "age", "sex", "height_cm", "weight_kg", "fbs_mmol")
+
+
+@pytest.mark.parametrize("size", [2, 10])
+def test_two_computers_know_a_copy_that_has_grown_been_sorted_and_been_filled_in(table, device, size):
+    rows, one, other = camp(1, 30, BOOK), device(), device()
+    one.take(table(*(row | {"fbs_mmol": ""} for row in rows[:size])))
+    other.take(table(*reversed(rows)))
+    one.merge(other)
+    assert len(one.people()) == 30
+
+
+def test_a_merge_that_would_hold_people_twice_is_refused(table, device, tmp_path):
+    rows, one, other, third = camp(1, 30, BOOK), device(), device(), device()
+    one.take(table(*rows[:20]))
+    other.take(table(*rows[1:]))
+    third.take(table(*camp(2, 30, BOOK)))
+    with one.open() as own, other.open() as copy, third.open() as strangers:
+        refuse_doubles(strangers.rows(), own)
+        with pytest.raises(GlyscreenError, match="19 people"):
+            refuse_doubles(copy.rows(), own)
+        records = read_records(other.export(tmp_path / "export.csv"), ReadOptions()).records
+        assert any("19 people" in note for note in Import(records, own, one.screener, "export").notes())
+
+
+@pytest.mark.parametrize("columns", [BOOK, ("id", "age", "sex", "fbs_mmol")])
+@pytest.mark.parametrize("new_id", [lambda n: n + 1, lambda n: f"A{n}", lambda n: n if n < 25 else n + 100])
+def test_rows_that_were_numbered_again_stop_the_import(table, device, columns, new_id):
+    rows, own = camp(1, 30, columns), device()
+    own.take(table(*rows))
+    again = table(*(row | {"id": new_id(row["id"])} for row in rows))
+    with pytest.raises(GlyscreenError, match="numbered again"):
+        own.take(again)
+    assert len(own.people()) == 30
+    assert own.take(again, source="other people")[0] == 30
+
+
+def test_columns_that_a_later_release_reads_make_nobody_new(table, device):
+    own, rows = device(), camp(1, 3, BOOK[1:])
+    own.take(table(*rows))
+    own.take(table(*(row | {"extra_insured": "yes", "hours since last meal": "9"} for row in rows)))
+    assert len(own.people()) == 3
+    assert sum(record.get("extra_insured") == "yes" for record in own.records()) == 3
 
 
 def test_another_model_makes_no_new_record_and_the_more_serious_result_is_kept(table, device, screener):

@@ -1,21 +1,25 @@
 """Turn a survey's file into the register's rows."""
 
 from collections.abc import Iterator
+from datetime import date
 
 import numpy as np
 
+from glyscreen.columns.plan import BORN
 from glyscreen.errors import listed
-from glyscreen.history.clock import moment
+from glyscreen.history.clock import RELEASE_DAY, moment
 from glyscreen.history.codes import code_key
-from glyscreen.history.ids import as_typed, content_id, identified, is_random
+from glyscreen.history.ids import as_typed, content_id, differences, identified, is_random
+from glyscreen.history.merging import FILLED_IN_LATER
 from glyscreen.history.pages import FilePages
 from glyscreen.history.people import people_under_code
-from glyscreen.history.records import CLINIC_OUTCOMES, VERSION_MARK, Record, kind, row_id, unversioned
+from glyscreen.history.records import VERSION_MARK, Record, kind, row_id, unversioned
 from glyscreen.history.remarks import Remarks
 from glyscreen.history.seen import seen_cells
 from glyscreen.history.table import Indices, RecordPage, Records
+from glyscreen.register.doubles import doubled_by_other_register
 from glyscreen.register.format_1_codes import Format1Codes
-from glyscreen.register.origins import Origins, code_of
+from glyscreen.register.origins import Origins, as_first_read, code_of
 from glyscreen.register.rows import StoredRow, as_row
 from glyscreen.register.store import Register
 from glyscreen.screener import Screener
@@ -32,20 +36,21 @@ class Import:
         self._register, self._screener = register, screener
         self._pages, self._erasures = FilePages(records), register.erasures()
         is_uncoded = ~records.filled("participant_code")
-        self._codes_by_id = register.codes_by_id() if records.has("record_id") or is_uncoded.any() else {}
+        has_ids = "record_id" in records.names  # even if every row that has one was rejected
+        self._codes_by_id = register.codes_by_id() if has_ids or is_uncoded.any() else {}
         self._held_codes = {code for codes in self._codes_by_id.values() for code in codes}
         may_be_old = self._erasures or any(name.startswith(("v", "uuid:")) for name in self._codes_by_id)
         self._format_1_codes = Format1Codes() if may_be_old else None
         is_unknown = is_uncoded & ~records.filled("record_id") & records["visit"].mapped("erased".__ne__, bool)
         self._origins = Origins(records.take(np.flatnonzero(is_unknown)), register, self._codes_by_id, file_name)
+        self._doubles = self._origins.doubles()
+        if records.has("source_name") and records.has("record_id"):  # another register's export
+            self._doubles += doubled_by_other_register([records], register)
         self._origin_numbers = is_unknown.cumsum() - 1
         self._given = 0
         self._unasked = self._undated = 0
         self._remarks = Remarks()
         self._dangling: list[str] = []
-        self._strange = {
-            repr(text) for text in records["clinic_outcome"].texts if not set(text.split()).issubset(CLINIC_OUTCOMES)
-        }
         self._offered: set[tuple[str, str]] = set()
         self._moved: list[Record] = []
 
@@ -61,21 +66,33 @@ class Import:
         for start, run in page.runs(np.ones(len(page.records), bool)):
             if "participant_code" not in run[0]:
                 self._give_code(run, int(rows[start]))
+            aged = sum(self._keep_age(row) for row in run if BORN in row)
             records, code = identified(run), code_key(run[0]["participant_code"])
             people = people_under_code(records) if len(records) > 1 else {code: records}
             self._remarks.add_shared(people if len(people) > 1 else ())
             self._check_replaced(records, code)
-            row_of = {record["record_id"]: row for row, record in enumerate(records, start)}
+            row_of = {record["record_id"]: number for number, record in enumerate(records, start)}
             for person in people.values():
                 screenings = [record for record in person if kind(record) == "screening"]
                 self._unasked += sum("consent" not in record for record in screenings)
                 self._undated += sum(moment(record.get("recorded_at", "")) is None for record in screenings)
-                if len(screenings) == 1 and "seen_action" not in screenings[0] and "follows" not in screenings[0]:
+                if len(screenings) == 1 and not aged and screenings[0].keys().isdisjoint(("seen_action", "follows")):
                     results = results or seen_cells(self._screener.model, self._screener.run(page.records.answers()))
                     screenings[0] |= results[row_of[screenings[0]["record_id"]]]
                 for record in person:
                     if not self._has_moved(record, code):
                         yield as_row(record, code)
+
+    def _keep_age(self, row: Record) -> bool:
+        """Put back an age that only birthdays have changed since the row was first imported. Says whether it did."""
+        most_birthdays = max(date.today().year - RELEASE_DAY.year, 0) + 1
+        for old in self._register.records(row["participant_code"]):
+            is_same_row = row_id(old) == row_id(row) or differences(row, old) <= {"age", *FILLED_IN_LATER}
+            ages = old.get("age", ""), row.get("age", "")
+            if is_same_row and all(map(str.isdecimal, ages)) and 0 <= int(ages[1]) - int(ages[0]) <= most_birthdays:
+                row["age"] = ages[0]
+                return ages[0] != ages[1]
+        return False
 
     def _check_replaced(self, records: list[Record], code: str) -> None:
         """A server's edit replaces versions that may never have been exported. Any other names a record."""
@@ -99,7 +116,9 @@ class Import:
     def _format_1_code(self, row: Record) -> str | None:
         if self._format_1_codes is None:
             return None
-        code = self._format_1_codes(as_typed({name: text for name, text in row.items() if name != "replaces"}))
+        code = self._format_1_codes(
+            as_typed({name: text for name, text in as_first_read(row).items() if name != "replaces"})
+        )
         return code if code in self._held_codes or self._erasures.covers_code(code) else None
 
     def _has_moved(self, record: Record, code: str) -> bool:
@@ -127,10 +146,10 @@ class Import:
 
     def held(self, record_ids: list[str]) -> list[str]:
         """Those of these rows of which the register has a version, each by the id of one."""
-        codes = self._register.codes_by_id() if record_ids else {}
+        codes = self._codes_by_id
         rows = {unversioned(name) for name in record_ids}.intersection(codes)
         versions = ([old for old in self._register.records(codes[row][0]) if row_id(old) == row] for row in rows)
-        return sorted(own[0]["record_id"] for own in versions)
+        return sorted(own[0]["record_id"] for own in versions if own)
 
     def refusing(self) -> list[str]:
         """The codes of those who are in the register, but refuse in this file."""
@@ -144,7 +163,9 @@ class Import:
         if self._origins.continued:
             yield f"Taken as a later copy of the source {listed(self._origins.continued)}."
         elif self._origins.name:
-            yield f"Taken as a new source, {self._origins.name}. Other computers know a changed copy only by --source."
+            yield f"Taken as a new source, {self._origins.name}."
+        for text in self._doubles:
+            yield f"{text}, and now count twice. If they are the same people, take one back with register withdraw."
         if self._unasked:
             yield f"{self._unasked:,} screening(s) do not say whether the person consented, and are saved as such."
         if self._undated:
@@ -154,9 +175,6 @@ class Import:
                 f"A correction or withdrawal names a record that is not here yet, for {listed(self._dangling)}. "
                 "Check the columns record_id and replaces."
             )
-        if self._strange:
-            choices = ", ".join(CLINIC_OUTCOMES)
-            yield f"The outcome {listed(sorted(self._strange))} settles no referral. Outcomes are: {choices}."
 
 
 def _withdrawal(versions: list[Record]) -> Record:

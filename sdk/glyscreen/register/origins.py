@@ -4,30 +4,35 @@ A row's id is the file's own, or else its content. A file is a known source if i
 """
 
 import hashlib
+import heapq
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
+from functools import cache
 from itertools import accumulate, count, takewhile
-from statistics import median
 
 import numpy as np
 
 from glyscreen.columns.plan import BORN, SERIAL
 from glyscreen.decision.answers import fold, is_absent
 from glyscreen.decision.fields import FIELD
+from glyscreen.errors import GlyscreenError
 from glyscreen.history.clock import UNDATED, day_of
 from glyscreen.history.codes import code_from, code_key
 from glyscreen.history.ids import content_id, differences
 from glyscreen.history.merging import FILLED_IN_LATER
-from glyscreen.history.records import SOURCE, Record, row_id
+from glyscreen.history.records import EXTRA, SOURCE, Record, row_id
 from glyscreen.history.table import PAGE_ROWS, Records
+from glyscreen.register.doubles import Source, doubled, fingerprints, sources_in
 from glyscreen.register.store import Register
 
 KEY_MARK = "#"  # in a source's name, before the key that it is known by
 ROWS_COMPARED = 50
+UNCHANGED, CORRECTED, SOMEONE_ELSE = range(3)
 # Strangers now and then agree in a row or two, or in an age and a sex, but not in this many rows or measures.
 TELLING_ROWS, TELLING_MEASURES = 3, 3
 # A date may be spelt again, and an age from a date of birth grows.
 _PASSING = ("recorded_at", *SOURCE)
+_ADDED = ("hours_since_meal", "referred_to")
 
 
 def _digest(text: str, length: int) -> str:
@@ -38,8 +43,18 @@ def code_of(seed: str) -> str:
     return code_from(int(_digest(seed, 16), 16))
 
 
-def _content(row: Record) -> str:
-    return row[BORN] + content_id(row, (*_PASSING, "age")) if BORN in row else content_id(row, _PASSING)
+def as_first_read(row: Record) -> Record:
+    """Without the columns that older releases passed over, so that a row which they imported keeps its id."""
+    return {name: text for name, text in row.items() if name not in _ADDED and not name.startswith(EXTRA)}
+
+
+def _content(row: Record, without: Container[str] = ()) -> str:
+    own = {name: text for name, text in as_first_read(row).items() if name not in without}
+    return row[BORN] + content_id(own, (*_PASSING, "age")) if BORN in row else content_id(own, _PASSING)
+
+
+def _is_telling(row: Record, without: Container[str]) -> bool:
+    return sum(bool(FIELD[name].unit) for name in row if name in FIELD and name not in without) >= TELLING_MEASURES
 
 
 def _own_id(row: Record) -> str:
@@ -64,6 +79,7 @@ def _row_keys(rows: Records) -> Iterator[str]:
                 yield f"c{_digest(f'{content} {copies[content]}', 12)}"
 
 
+@cache
 def _source_key(name: str) -> str:
     key = name.rpartition(KEY_MARK)[2]
     return key if KEY_MARK in name and key.isalnum() else _digest(fold(name), 8)
@@ -73,10 +89,18 @@ def _keys_from(start: str) -> Iterator[str]:
     return (_digest(f"{start}{attempt}", 8) for attempt in count())
 
 
-def _changes(row: Record, old: Record) -> set[str]:
-    changed = differences(row, old) - {*_PASSING, "participant_code", *(["age"] if BORN in row else [])}
-    days = {day_of(each.get("recorded_at", "")) for each in (row, old)} - {UNDATED}
-    return changed | ({"recorded_at"} if len(days) > 1 else set())
+def _likeness(row: Record, old: Record) -> int:
+    """How a row stands to the one that a source holds under its id."""
+    changed = differences(as_first_read(row), as_first_read(old))
+    changed -= {*_PASSING, "participant_code", *(["age"] if BORN in row else [])}
+    if len({day_of(each.get("recorded_at", "")) for each in (row, old)} - {UNDATED}) > 1:
+        return SOMEONE_ELSE
+    is_filled_in = changed <= FILLED_IN_LATER and changed.isdisjoint(row.keys() & old.keys())
+    if not changed or (is_filled_in and _is_telling(row, changed)):
+        return UNCHANGED
+    return (
+        CORRECTED if changed <= FILLED_IN_LATER or (len(changed) == 1 and _is_telling(row, changed)) else SOMEONE_ELSE
+    )
 
 
 class Origins:
@@ -87,6 +111,7 @@ class Origins:
     ) -> None:
         self._rows, self._register, self._held_ids, self._file_name = rows, register, held_ids, file_name
         self._keys = list(_row_keys(rows))
+        self._names = rows["source_name"].cells().tolist()
         self.continued: list[str] = []
         """The known sources of which this file is a later copy."""
         self.name = ""
@@ -94,15 +119,47 @@ class Origins:
         if len(rows) and not rows.filled("source_name").all():
             self._find_sources()
 
-    def place(self, number: int, row: Record) -> None:
-        """Give one of the rows its source, its record id and its code."""
+    def _placed(self, number: int) -> tuple[str, str]:
+        """A row's source and its record id."""
         key = self._keys[number]
         held = (name for name in self.continued if f"{key}-{_source_key(name)}" in self._held_ids)
-        row["source_name"] = row.get("source_name") or next(held, self.name)
-        row["record_id"] = f"{key}-{_source_key(row['source_name'])}"
+        name = self._names[number] or next(held, self.name)
+        return name, f"{key}-{_source_key(name)}"
+
+    def place(self, number: int, row: Record) -> None:
+        """Give one of the rows its source, its record id and its code."""
+        row["source_name"], row["record_id"] = self._placed(number)
         row["participant_code"] = code_of(row["record_id"])
         if SERIAL in row:
             row.setdefault("source_id", row[SERIAL])
+
+    def doubles(self) -> list[str]:
+        """Says who would be held twice. If their rows have ids and no source is named, that stops the import."""
+        ids = [self._placed(number)[1] for number in range(len(self._keys))] if self._held_ids else []
+        new = [number for number, record_id in enumerate(ids) if record_id not in self._held_ids]
+        if len(new) < 2:
+            return []
+        held = sources_in((page.records for page in self._register.pages()), set(ids))
+        found = list(doubled(Source(self._file_name, fingerprints(self._rows.take(np.array(new)))), held.values()))
+        if found and self.name and self._keys[new[0]].startswith("s"):
+            raise GlyscreenError(
+                f"nothing was imported: {'; '.join(found)}, under other ids. If rows were numbered again, put their "
+                "ids back, or import only the new rows. If these are other people, give the file a --source of its own."
+            )
+        return found
+
+    def _starts(self) -> list[str]:
+        """What a source's key is made from, a row at a time, so that two computers give two copies of a file one key.
+
+        The rows with the lowest ids stay when a file grows or is sorted. Two that hold several measures are enough,
+        and their results may then be filled in.
+        """
+        ids = [_own_id(row) for row in self._rows.dicts([SERIAL, "source_id"])]
+        lowest = heapq.nsmallest(TELLING_ROWS, range(len(ids)), key=lambda n: (not ids[n], len(ids[n]), ids[n]))
+        rows = self._rows.take(np.array(lowest)).dicts()
+        is_telling = len(rows) > 1 and all(_own_id(row) and _is_telling(row, FILLED_IN_LATER) for row in rows[:2])
+        rows, without = (rows[:2], FILLED_IN_LATER) if is_telling else (rows, frozenset[str]())
+        return list(accumulate(f"{_own_id(row)} {_content(row, without)};" for row in rows))
 
     def _find_sources(self) -> None:
         number_of = {key: number for number, key in enumerate(self._keys)}
@@ -112,9 +169,7 @@ class Origins:
             sizes[source] += 1
             if key in number_of:
                 shared[source].append(number_of[key])
-        # From the first rows, so that every register gives one file the same key, and its people the same codes.
-        firsts = self._rows.take(np.arange(min(TELLING_ROWS, len(self._rows)))).dicts()
-        starts = list(accumulate(f"{_own_id(row)} {_content(row)};" for row in firsts))
+        starts = self._starts()
         taken = {key for start in starts for key in takewhile(sizes.__contains__, _keys_from(start))}
         for source, numbers in sorted(shared.items()):
             if name := self._name_if_continued(source, sorted(numbers), sizes[source], source in taken):
@@ -124,30 +179,19 @@ class Origins:
 
     def _name_if_continued(self, source: str, shared: list[int], size: int, starts_alike: bool) -> str | None:
         numbers = shared[:: len(shared) // ROWS_COMPARED + 1]
-        changes, name, measures = [], "", []
-        for number, row in zip(numbers, self._rows.take(np.array(numbers)).dicts(), strict=True):
+        rows, votes, name = self._rows.take(np.array(numbers)).dicts(), Counter[int](), ""
+        for number, row in zip(numbers, rows, strict=True):
             record_id = f"{self._keys[number]}-{source}"
-            held = self._register.records(self._held_ids[record_id][0])
-            versions = [old for old in held if row_id(old) == record_id]
-            changes.append(min((_changes(row, old) for old in versions), key=len))
-            measures.append(sum(bool(FIELD[column].unit) for column in row.keys() & FIELD.keys() - FILLED_IN_LATER))
+            versions = [old for old in self._register.records(self._held_ids[record_id][0]) if row_id(old) == record_id]
+            votes[min(_likeness(row, old) for old in versions)] += 1
             name = versions[0].get("source_name", "")
-        has_same_name = fold(name.rpartition(KEY_MARK)[0] or name) == fold(self._file_name)
-        alike = unlike = 0
-        for changed, taken in zip(changes, measures, strict=True):
-            if changed <= FILLED_IN_LATER:  # an age and a sex beside another reading say nothing either way
-                alike += has_same_name or not changed or taken >= TELLING_MEASURES
-            elif has_same_name and len(changed) == 1 and "recorded_at" not in changed and taken >= TELLING_MEASURES:
-                alike += 1
-            else:
-                unlike += 1
-        if self._keys[numbers[0]].startswith("s"):
-            # Results filled in for a whole file leave no row unchanged.
-            alike = alike or (not unlike and len(changes) >= TELLING_ROWS) * len(changes)
-            is_telling = has_same_name or alike >= TELLING_ROWS or not all(changes)
-        else:  # rows without an id are shared only where they are alike, so what counts is how many of all are
-            share = len(shared) / min(size, len(self._keys))
-            is_telling = share > 0.5 and (
-                starts_alike or median(measures) >= TELLING_MEASURES or (has_same_name and share > 0.7)
+        keeps_name = fold(name.rpartition(KEY_MARK)[0] or name) == fold(self._file_name)
+        corrected = votes[CORRECTED] if keeps_name or votes[CORRECTED] >= TELLING_ROWS else 0
+        is_copy = votes[UNCHANGED] + corrected > votes[SOMEONE_ELSE]
+        if self._keys[numbers[0]].startswith("c"):  # without ids only like rows are shared, so their share counts too
+            share, telling = (
+                len(shared) / min(size, len(self._keys)),
+                sum(_is_telling(row, FILLED_IN_LATER) for row in rows),
             )
-        return name if is_telling and alike > unlike else None
+            is_copy &= share > 0.5 and (starts_alike or 2 * telling >= len(rows) or (keeps_name and share > 0.7))
+        return name if is_copy else None

@@ -1,0 +1,96 @@
+"""Notice when two sources hold the same people, as after rows are numbered again or two computers take two copies."""
+
+import re
+from collections import defaultdict
+from collections.abc import Container, Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from glyscreen.decision.fields import FIELD
+from glyscreen.errors import GlyscreenError
+from glyscreen.history.clock import day_of
+from glyscreen.history.merging import FILLED_IN_LATER
+from glyscreen.history.table import PAGE_ROWS, Records
+from glyscreen.register.rows import StoredRow, as_table
+from glyscreen.register.store import Register
+
+# The id of a row that had no code of its own: the key of the row, then that of its source. An edit's id is longer.
+_PLACED = re.compile(r"[sc][0-9a-f]{12}-(\w+)")
+_WEIGHTS = np.random.default_rng(0).integers(2**62, size=len(FIELD))
+_IS_RESULT = np.array([name in FILLED_IN_LATER for name in FIELD])
+_IS_NUMBER = np.array([bool(field.unit) for field in FIELD.values()])
+TELLING_NUMBERS = 6  # strangers share an age and a reading now and then, but not this many numbers
+
+Prints = NDArray[np.int64]
+"""For each row: a hash of its day and answers, its count of numbers, and the same two without its results."""
+
+
+class Source(NamedTuple):
+    name: str
+    prints: Prints
+
+
+def fingerprints(records: Records) -> Prints:
+    pages = [np.empty((0, 4), np.int64)]
+    for start in range(0, len(records), PAGE_ROWS):
+        page = records.take(np.arange(start, min(start + PAGE_ROWS, len(records))))
+        answers, days = np.rint(page.answers() * 100).astype(np.int64), page["recorded_at"].mapped(day_of, int)
+        both = (answers, np.where(_IS_RESULT, 0, answers))
+        pages.append(
+            np.column_stack([x for own in both for x in (own @ _WEIGHTS + days, (own[:, _IS_NUMBER] > 0).sum(1))])
+        )
+    return np.concatenate(pages)
+
+
+def _twins(one: Prints, other: Prints, fewest: int) -> int:
+    """Only a row that is the one of its kind in each counts. By chance, under 37 % of a source's rows can be."""
+    singles = []
+    for prints in (one, other):
+        _, rows, counts = np.unique(prints[:, 0], return_index=True, return_counts=True)
+        singles.append(prints[rows[counts == 1]])
+    twins = singles[0][np.isin(singles[0][:, 0], singles[1][:, 0])]
+    is_telling = len(twins) >= fewest and twins[:, 1].sum() >= TELLING_NUMBERS
+    return len(twins) if is_telling and 2 * len(twins) > min(len(one), len(other)) else 0
+
+
+def sources_in(pages: Iterable[Records], without: Container[str] = ()) -> dict[str, Source]:
+    """By key. `without` has the ids of rows that do not count."""
+    names, parts = {}, defaultdict(list)
+    for records in pages:
+        rows = defaultdict(list)
+        for row, record_id in enumerate(records["record_id"].cells().tolist()):
+            if (placed := _PLACED.fullmatch(record_id)) and record_id not in without:
+                rows[placed[1]].append(row)
+        prints = fingerprints(records) if rows else np.empty(0, np.int64)
+        for key, own in rows.items():
+            names[key] = records["source_name"].texts[records["source_name"].index[own[0]]]
+            parts[key].append(prints[own])
+    return {key: Source(names[key], np.concatenate(own)) for key, own in parts.items()}
+
+
+def doubled(offered: Source, held: Iterable[Source]) -> Iterator[str]:
+    for name, prints in held:
+        if count := _twins(offered.prints, prints, 2) or _twins(offered.prints[:, 2:], prints[:, 2:], 3):
+            yield f"{count:,} people of {offered.name} seem to be in the register already, from {name}"
+
+
+def doubled_by_other_register(pages: Iterable[Records], register: Register) -> list[str]:
+    """Two sources that one of the registers already holds side by side have been seen to before."""
+    if not (offered := sources_in(pages)):
+        return []
+    held = sources_in(page.records for page in register.pages())
+    own = [held[key] for key in held.keys() - offered.keys()]
+    return sorted(text for key in offered.keys() - held.keys() for text in doubled(offered[key], own))
+
+
+def refuse_doubles(rows: list[StoredRow], register: Register) -> None:
+    """Stop a merge that would hold people twice."""
+    lines = [row.cells for row in rows if _PLACED.fullmatch(row.id)]
+    pages = (as_table(lines[start : start + PAGE_ROWS]) for start in range(0, len(lines), PAGE_ROWS))
+    if found := doubled_by_other_register(pages, register):
+        raise GlyscreenError(
+            f"nothing was merged: {'; '.join(found)}. Two copies of one file were imported as two sources. Import the "
+            "later copy into this register, which adds only its new people. To merge all the same, add --keep-both."
+        )
