@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from glyscreen.cli.options import LanguageOption, LanguagesOption, MeterUnitOption, ModelOption
-from glyscreen.cli.reading import GlucoseUnitOption
+from glyscreen.cli.reading import PROGRAMME, GlucoseUnitOption
 
 if TYPE_CHECKING:
     from glyscreen.programme import Programme
@@ -51,6 +51,7 @@ def with_programme(command: Callable[..., Any]) -> Callable[..., Any]:
     def run(programme: Path | None, **options: Any) -> Any:
         # Loading the reader would slow the start of a command that has no use for it.
         chosen = _chosen(programme) if programme or "programme" in own or _IN_THIS_FOLDER.exists() else None
+        PROGRAMME.set(chosen)
         for name, choice in choices.items():
             options[name] = options[name] or (chosen and choice(chosen)) or own[name].default
         return command(**options, **({"programme": chosen} if "programme" in own else {}))

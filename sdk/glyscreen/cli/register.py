@@ -174,10 +174,12 @@ def due(
 def merge(
     files: Annotated[list[Path], typer.Argument(metavar="REGISTER...", help="Other devices' register files.")],
     salvage: Annotated[bool, typer.Option("--salvage", help="Take what is whole from a damaged register.")] = False,
+    keep_both: Annotated[bool, typer.Option("--keep-both", help="Merge even if people would be held twice.")] = False,
     register: RegisterOption = None,
 ) -> None:
     """Add other registers' records and erasures to this one. The order makes no difference."""
     from glyscreen.files.atomic import is_database
+    from glyscreen.register.doubles import refuse_doubles
     from glyscreen.register.rows import as_row
     from glyscreen.register.salvage import whole_records
     from glyscreen.register.store import open_register
@@ -195,6 +197,8 @@ def merge(
             with open_register(path, leave_as_it_is=True, verify=False) as other:
                 rows = other.rows()
         with open_register(register, create=True) as own:
+            if not keep_both:
+                refuse_doubles(rows, own)
             _tally(path, own.take(rows))
 
 
