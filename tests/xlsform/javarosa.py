@@ -41,6 +41,7 @@ class Decision(NamedTuple):
     future_risk: float | None
     test_due: bool
     reasons: tuple[str, ...]
+    random_risk: float | None = None
 
 
 def require_java():
@@ -139,7 +140,8 @@ def run_cases(model, answers):
     that the questions feed, and the form is declared finished. Every calculation from there on is the form's own.
     """
     inputs = [*(f"calc_in_{index}" for index in range(len(model.inputs))), "calc_shown"]
-    outputs = "seen_action seen_risk calc_missed_risk calc_future_risk seen_test_due seen_reasons"
+    others = [name for name in model.program.networks if name != "risk"]
+    outputs = " ".join(["seen_action", "seen_risk", *(f"calc_{name}" for name in others), "seen_test_due seen_reasons"])
     document = minidom.parseString(to_xform(model))
     for bind in document.getElementsByTagName("bind"):
         if bind.getAttribute("nodeset").rpartition("/")[2] in inputs:
@@ -149,7 +151,8 @@ def run_cases(model, answers):
         numbers = " ".join(repr(float(value)) for value in (*row, 1)).replace("nan", "NaN").replace("inf", "Infinity")
         action, *risks, test_due, reasons = phone.send("compute", " ".join(inputs), numbers, outputs).split("\t")
         risks = [float(risk) if risk and float(risk) >= 0 else None for risk in risks]
-        return Decision(action, *risks, test_due == "yes", tuple(reasons.split()))
+        risks = dict(zip(["risk", *others], risks, strict=True))
+        return Decision(action, test_due=test_due == "yes", reasons=tuple(reasons.split()), **risks)
 
     with open_form(document.toxml()) as phone:
         return [decide(phone, row) for row in answers]

@@ -7,7 +7,7 @@ import numpy as np
 from glyscreen.decision.features import features
 from glyscreen.decision.fields import FIELD, FIELDS
 from glyscreen.decision.person import Person
-from glyscreen.decision.screening import NEUTRAL_SETTINGS, screening_program
+from glyscreen.decision.screening import NETWORKS, NEUTRAL_SETTINGS, screening_program
 from glyscreen.model.program.network import Layer, Network
 from glyscreen.model.program.trace import Tracer
 from glyscreen_export.build import assemble
@@ -34,6 +34,7 @@ def made_up_model(**settings):
         "missed_risk": _network(random, WITH_GLUCOSE, (20, 10), "relu"),
         "future_risk": _network(random, WITH_GLUCOSE, (24,), "sigmoid"),
     }
-    thresholds = dict.fromkeys(("threshold", "missed_threshold", "future_threshold"), 0.999)
+    networks |= {name: _network(random, WITH_GLUCOSE, (8,), "sigmoid") for name in NETWORKS if name not in networks}
+    thresholds = {name.replace("risk", "threshold"): 0.999 for name in NETWORKS}
     program = screening_program(networks)
     return assemble("made-up", "screening", FIELDS, program, NEUTRAL_SETTINGS | thresholds | settings, {})

@@ -2,8 +2,9 @@
 
 from glyscreen.decision.fields import HABITS, HISTORY, SAFETY
 from glyscreen.history.records import CLINIC_OUTCOMES, is_outcome
+from glyscreen.interview.questions import MEAL_HOURS
 
-OTHER_TESTS = {"ogtt_2h_mmol": (4, 13), "ogtt_2h_mgdl": (70, 230), "hba1c_pct": (4.5, 9.5), "hba1c_mmolmol": (25, 80)}
+OTHER_TESTS = {"calc_load_0": (4, 13), "calc_load_1": (70, 230), "hba1c_pct": (4.5, 9.5), "hba1c_mmolmol": (25, 80)}
 NO_TO_ALL = dict.fromkeys((*SAFETY, *HISTORY, *HABITS, "calc_strip_used", "calc_more_results"), "no")
 MEASURES = {"height_cm": 158, "weight_kg": 81, "waist_cm": 97, "sbp": 130, "dbp": 80, "pulse": 70}
 ADULT = {"consent": "yes", "age": 52, "sex": "female", **MEASURES}
@@ -13,9 +14,9 @@ FOLLOW_UP = {**ADULT, "visit": "follow_up", "calc_card": CODE}
 SENT = {"consent": "yes", "visit": "follow_up", "calc_card": CODE, "sent_to_clinic": "yes"}
 
 
-def reading(shown, unit="mmol", eaten="no"):
+def reading(shown, unit="mmol", eaten="over_8"):
     """The glucose step, for a meter that shows a number, "hi" or "lo"."""
-    step = {"calc_strip_used": "yes", "calc_eaten": eaten, "calc_scale": unit}
+    step = {"calc_strip_used": "yes", "calc_eaten": eaten, "calc_scale": unit, "calc_number_scale": unit}
     if shown in ("hi", "lo"):
         return step | {"calc_display": shown}
     return step | {"calc_display": "number", f"calc_number_{['mmol', 'mgdl'].index(unit)}": shown}
@@ -47,10 +48,10 @@ def random_visit(random):
     if random.random() < 0.6:
         unit, mmol = random.choice(["mmol", "mgdl"]), round(random.lognormvariate(1.8, 0.35), 1)
         shown = random.choices([mmol if unit == "mmol" else round(mmol * 18), "hi", "lo"], [18, 1, 1])[0]
-        answers |= reading(shown, unit, yes(0.3))
+        answers |= reading(shown, unit, random.choice([*MEAL_HOURS, "over_8", "over_8", "unknown"]))
     if random.random() < 0.25:
         name, (low, high) = random.choice(list(OTHER_TESTS.items()))
-        answers |= {"calc_more_results": "yes", name: round(random.uniform(low, high), 1)}
+        answers |= {"calc_more_results": "yes", "calc_load_scale": "mmol", name: round(random.uniform(low, high), 1)}
     return answers
 
 

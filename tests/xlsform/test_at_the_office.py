@@ -58,7 +58,7 @@ def submit(screener):
         (reading(7.4), RETEST | SENT | {"clinic_outcome": "diabetes"} | reading(25), "clinic_today"),
         (reading(7.4) | {"pregnant": "yes", "age": 30}, SENT | {"clinic_outcome": "diabetes"}, None),
         ({"danger_signs": "yes", "age": "", "sex": ""}, SENT | {"clinic_outcome": "other"}, None),
-        (YOUNG_AND_HEAVY, without(RETEST, *BODY) | YOUNG | reading(6.8, eaten="yes"), "test"),
+        (YOUNG_AND_HEAVY, without(RETEST, *BODY) | YOUNG | reading(6.8, eaten="2_to_4"), "test"),
         (reading(4.6) | {"sbp": 145}, RETEST | reading(4.6), "rescreen"),
         (reading(4.6) | {"sbp": 145}, RETEST | reading(4.6) | {"sbp": 145}, "clinic"),
     ],

@@ -16,7 +16,7 @@ from xlsform.people import FOLLOW_UP, SCREENING, SENT, random_follow_up, random_
 
 LAYOUTS = [(",", None, "-"), (";", None, "/"), (";", "en", "/"), *((";", code, "") for code in bundled_codes())]
 # Forms in the field ask these too.
-RETIRED = ("form.tested_before", "glucose.test_now")
+RETIRED = ("form.tested_before", "glucose.test_now", "glucose.eaten")
 
 
 @pytest.fixture(scope="module")
@@ -24,7 +24,7 @@ def submissions():
     """Each as its values by name. The last two follow up the two before them."""
     seeded, saved = random.Random(1), []
     visits = [*(random_visit(seeded) for _ in range(10)), random_follow_up(seeded), SCREENING | reading("hi", "mgdl")]
-    visits += [SCREENING | {"calc_more_results": "yes", "hba1c_pct": 7, "ogtt_2h_mgdl": 210, "sbp": 165}]
+    visits += [SCREENING | {"calc_more_results": "yes", "hba1c_pct": 7, "calc_load_1": 210, "sbp": 165}]
     visits += [SCREENING | {"family_history": "unknown"}]
     with open_form(to_xform(load_model())) as phone:
 
@@ -110,7 +110,7 @@ def test_the_register_joins_each_follow_up_to_its_screening(
 def test_the_questions_that_only_forms_in_the_field_ask_are_passed_over(cli, tmp_path, sheets, submissions, language):
     header, *rows = exported(sheets, submissions, language.code, "")
     labels = [language.texts[key] for key in RETIRED]
-    write(tmp_path / "export.csv", [[*labels, *header], *(["yes", "no", *row] for row in rows)], ";")
+    write(tmp_path / "export.csv", [[*labels, *header], *(["yes", "no", "no", *row] for row in rows)], ";")
     rows, notes = batch(cli)
     assert len(rows) == len(submissions) and not any(label in notes for label in labels)
 

@@ -7,6 +7,7 @@ import pytest
 from glyscreen import History, Screener
 from glyscreen.decision.answers import encode
 from glyscreen.decision.coding import YES_NO
+from glyscreen.decision.nesting import worth_saying
 from glyscreen.history.records import RESULT
 from glyscreen.interview.flow import GUIDE_INPUTS, flow_program
 from glyscreen.interview.questions import QUESTIONS, REPLIES
@@ -22,7 +23,7 @@ QUESTION_OF = {name: name for name in QUESTIONS} | {
     "calc_eaten": "eaten",
     "calc_scale": "meter",
     "calc_more_results": "has_other_tests",
-    "ogtt_2h_mmol": "ogtt_2h",
+    "calc_load_0": "ogtt_2h",
 }
 
 
@@ -65,7 +66,7 @@ def test_random_visits_ask_show_and_save_as_the_sdk_does(real_phone, screener, v
 
         prompts = phone.prompts()
         listed = [p.label[2:] for p in prompts if p.page == prompts[-1].page and p.label.startswith("• ")]
-        groups = {"first": result.first_steps, "reason": result.reasons, "advice": result.advice}
+        groups = {"first": result.first_steps, "reason": worth_saying(result.reasons), "advice": result.advice}
         assert listed == [say(f"{group}.{code}") for group, codes in groups.items() for code in codes]
         flow = flow_of(screener, unscored, saved)
         asked = [QUESTION_OF[prompt.name] for prompt in prompts if prompt.name in QUESTION_OF]
@@ -81,7 +82,7 @@ def test_random_visits_ask_show_and_save_as_the_sdk_does(real_phone, screener, v
         (reading(5), "advise", "history_unseen"),
         ({}, "advise", "history_unseen"),
         (reading(5) | {"sent_to_clinic": "unknown"}, "advise", "history_unseen"),
-        (reading(8, eaten="yes"), "test", "random_needs_fasting intermediate_result history_unseen"),
+        (reading(8, eaten="2_to_4"), "test", "random_needs_fasting intermediate_result history_unseen"),
         (reading(7.2), "refer", "diabetes_range history_unseen"),
         (reading(5) | SENT, "refer", "earlier_referral history_unseen"),
         (reading(5) | SENT | {"clinic_outcome": "did_not_attend"}, "refer", "earlier_referral history_unseen"),
@@ -124,7 +125,7 @@ def test_without_a_finding_the_interview_is_needed(phone, outcome):
 def test_a_reading_beside_a_finding_cannot_be_sent_before_its_result_is_seen(phone):
     saved = phone.work_through(SENT | {"clinic_outcome": "diabetes"} | reading(15))
     assert "seen_action" not in saved and not phone.can_finish() and say("form.unfinished") in phone.notes()
-    phone.answer(calc_number_0=25)
+    phone.answer(calc_number_0=25.1)
     assert phone.actions_shown() == {"urgent"} and phone.can_finish()
 
 

@@ -4,8 +4,11 @@ import re
 
 import pytest
 
+from glyscreen.decision.fields import BLOOD, FIELD
 from glyscreen.history.codes import read_code
 from glyscreen.history.records import LINKS, RECORD_COLUMNS
+from glyscreen.interview.questions import GLUCOSE_UNITS, MEAL_HOURS
+from glyscreen.interview.units import unit_doubt
 from glyscreen.languages import load_language
 from xlsform.javarosa import DRAW, open_form, to_xform
 from xlsform.made_up import made_up_model
@@ -21,6 +24,7 @@ def test_a_submission_has_the_records_columns(phone, model):
         *LINKS,
         "sent_to_clinic",
         "clinic_outcome",
+        "referred_to",
         "seen_reasons",
         "seen_earlier",
     }
@@ -54,7 +58,7 @@ def test_clearing_an_answer_takes_the_result_away(phone):
         ({"sbp": 185}, "calc_strip_used", "very_high_pressure"),
         ({"pregnant": "yes", "sbp": 142}, "calc_strip_used", "pregnant_raised_pressure"),
         (reading("hi"), "ketones", "very_high_glucose"),
-        ({"calc_more_results": "yes", "ogtt_2h_mgdl": 400}, "ketones", "very_high_glucose"),
+        ({"calc_more_results": "yes", "calc_load_1": 400}, "ketones", "very_high_glucose"),
         ({"visit": "follow_up", "danger_signs": "yes"}, "calc_card", "danger_signs"),
     ],
 )
@@ -80,9 +84,9 @@ def test_a_later_urgent_answer_drops_nothing_and_its_correction_restores_the_que
     [
         (reading(126, "mgdl"), "fasting_glucose_mgdl", "126", "refer"),
         (reading(6.9), "fasting_glucose_mmol", "6.9", "advise"),
-        (reading(8, eaten="yes"), "random_glucose_mmol", "8", "test"),
+        (reading(8, eaten="2_to_4"), "random_glucose_mmol", "8", "test"),
         (reading(8, eaten="unknown"), "random_glucose_mmol", "8", "test"),
-        (reading("hi", "mgdl", "yes"), "random_glucose_mgdl", "HI", "urgent"),
+        (reading("hi", "mgdl", "under_2"), "random_glucose_mgdl", "HI", "urgent"),
         (reading("lo"), "fasting_glucose_mmol", "LO", "urgent"),
     ],
 )
@@ -90,6 +94,43 @@ def test_a_reading_is_saved_under_one_field(phone, step, field, text, action):
     saved = phone.work_through(SCREENING | step)
     assert {name: value for name, value in saved.items() if name.endswith(("mmol", "mgdl"))} == {field: text}
     assert saved["seen_action"] == action
+
+
+@pytest.mark.parametrize(("tap", "hours"), [*MEAL_HOURS.items(), ("unknown", None)])
+def test_one_tap_gives_the_hours_since_a_meal_and_the_kind_of_reading(phone, tap, hours):
+    saved = phone.work_through(SCREENING | reading(5.2, eaten=tap))
+    assert saved.get("hours_since_meal") == (hours and str(hours))
+    assert saved["fasting_glucose_mmol" if tap == "over_8" else "random_glucose_mmol"] == "5.2"
+    phone.answer(calc_strip_used="no")
+    assert "hours_since_meal" not in phone.saved()
+
+
+@pytest.mark.parametrize(("box", "test"), [("calc_number", "fasting_glucose"), ("calc_load", "ogtt_2h")])
+@pytest.mark.parametrize(("index", "unit"), list(enumerate(GLUCOSE_UNITS)))
+def test_a_typed_reading_is_doubted_as_the_sdk_doubts_it(phone, box, test, index, unit):
+    step = without(reading(0, unit), f"calc_number_{index}") if box == "calc_number" else {"calc_more_results": "yes"}
+    for typed in ("9", "10", "12.4", "33.3", "33.4", "45", "55", "56"):
+        phone.work_through(without(SCREENING, *MEASURES) | without(step, f"{box}_scale"), until=f"{box}_{index}")
+        refusal, doubt = phone.send("answer", f"{box}_{index}", typed), unit_doubt(f"{test}_{unit}", typed)
+        field = FIELD[f"{test}_{unit}"]
+        assert bool(refusal) == (doubt == "refuse" or not field.low <= float(typed) <= field.high), typed
+        assert doubt != "refuse" or say("check.unit") in refusal
+        assert (f"{box}_scale" in [each.name for each in phone.questions()]) == (doubt == "confirm"), typed
+        if doubt == "confirm":
+            assert not phone.actions_shown() and not phone.can_finish()
+            for meant in GLUCOSE_UNITS:
+                phone.answer(**{f"{box}_scale": meant})
+                readings = {name: float(text) for name, text in phone.record().items() if name in BLOOD}
+                assert readings == {f"{test}_{meant}": float(typed)}
+                if typed == "45":
+                    assert phone.saved()["seen_reasons"].startswith("very_low" if meant == "mgdl" else "very_high")
+
+
+def test_only_the_gravest_of_nesting_reasons_is_said_but_all_are_saved(phone):
+    saved = phone.work_through(SCREENING | {"sbp": 190, "dbp": 115})
+    assert saved["seen_reasons"] == "very_high_pressure high_pressure raised_pressure"
+    said = [code for code in saved["seen_reasons"].split() if say(f"reason.{code}") in phone.notes()]
+    assert said == ["very_high_pressure"]
 
 
 def test_a_yes_to_other_tests_needs_one_of_their_results(phone):
@@ -117,7 +158,7 @@ def test_a_changed_unit_does_not_reuse_the_number(phone):
         ("waist_cm", 38, say("check.waist")),
         ("dbp", 131, say("check.pressure")),
         ("calc_number_0", 126, "from 0.6 to 55"),
-        ("ogtt_2h_mmol", 140, "from 0.6 to 55"),
+        ("calc_load_0", 140, "from 0.6 to 55"),
         ("hba1c_pct", 48, "from 3 to 20"),
     ],
 )

@@ -19,6 +19,7 @@ from glyscreen.model.program.graph import Program
 from glyscreen.model.program.trace import Operand, Value, named, select
 from glyscreen_export.xlsform.stages import FoldingTracer
 
+MEAL = "eaten"
 FOUND = tuple(f"found.{finding}" for finding in FINDINGS)
 INPUTS = (*FIELD, *FOUND, *(f"reply.{name}" for name in REPLIES), "follow_up", "draw")
 DRAW_STEPS = 10**6  # a whole number survives a saved draft; a small fraction does not
@@ -29,6 +30,8 @@ def filled_by(question: str) -> tuple[str, ...]:
     if question in IN_METER_UNIT:
         fields = (reading_field(question, unit, is_fasting) for is_fasting in (True, False) for unit in GLUCOSE_UNITS)
         return tuple(dict.fromkeys(fields))
+    if question == MEAL:
+        return ("hours_since_meal",)
     if question in REPLIES:
         return (f"reply.{question}",)
     return FOUND if question == "clinic_outcome" else (question,)

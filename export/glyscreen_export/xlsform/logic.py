@@ -42,7 +42,8 @@ class Logic:
         self._whole = joined.whole()
         self.questions = [name for name in QUESTIONS if self._can_hold(self._before(name)[f"ask.{name}"])]
         """Those that this model can ask, in order."""
-        self.fields = [name for question in self.questions for name in filled_by(question) if name in FIELD]
+        filled = (name for question in self.questions for name in filled_by(question))
+        self.fields = [name for name in filled if name in model.inputs]
 
         unused = (*UNUSED, *(f"problem.{name}" for name in FIELD if name not in self.fields))
         wanted = [value for name, value in self._whole.items() if not name.startswith(unused)]

@@ -6,10 +6,10 @@ from itertools import combinations
 from glyscreen.decision.coding import UNKNOWN, UNREADABLE, Field
 from glyscreen.decision.fields import FIELD
 from glyscreen.history.records import CLINIC_OUTCOMES, RIVAL_OUTCOMES
-from glyscreen.interview.questions import REPLIES
+from glyscreen.interview.questions import MEAL_HOURS, REPLIES
 from glyscreen_export.printer import number
-from glyscreen_export.xlsform.joined import filled_by
-from glyscreen_export.xlsform.rows import PREFIX, Row, options, say, select
+from glyscreen_export.xlsform.joined import MEAL, filled_by
+from glyscreen_export.xlsform.rows import PREFIX, Row, calculate, options, say, select, styled, working
 from glyscreen_export.xlsform.xpath import answered, chose, first_match, ref, ticked
 
 WHOLE_UNITS = ("years", "mmHg", "/min")
@@ -17,14 +17,20 @@ OUTCOME = "clinic_outcome"
 # A reply that is no column of a record is named so that no reader takes it for a blood result.
 _REPLY_NAMES = {
     "has_reading": f"{PREFIX}strip_used",
-    "eaten": f"{PREFIX}eaten",
+    MEAL: f"{PREFIX}eaten",
     "has_other_tests": f"{PREFIX}more_results",
 }
 _ALWAYS_KNOWN = ("has_reading", "has_other_tests")
 
 
 def rows_of(question: str) -> list[Row]:
-    """A question in the meter's unit has a row for each unit."""
+    """The question comes first. Those in the meter's unit are `meter`'s."""
+    if question == MEAL:
+        tap, (field,) = _REPLY_NAMES[MEAL], filled_by(MEAL)
+        hours = first_match((chose(tap, choice), str(hours)) for choice, hours in MEAL_HOURS.items())
+        # With the hint in it, an exported label cannot pass for a second column of the field.
+        label = styled("{}\n{}", working(say(f"question.{field}")), say(f"hint.{field}"))
+        return [Row("select_one", tap, label, choices=options(*MEAL_HOURS, "unknown")), calculate(field, hours)]
     if question == OUTCOME:
         rivals = (
             f"selected(., '{one}') and selected(., '{other}')"
@@ -36,8 +42,7 @@ def rows_of(question: str) -> list[Row]:
     if question in REPLIES:
         choices = options("yes", "no") if question in _ALWAYS_KNOWN else options("yes", "no", "unknown")
         return [select(_REPLY_NAMES.get(question, question), REPLIES[question], choices)]
-    fields = [FIELD[name] for name in filled_by(question)]
-    return [number_question(field) if _is_number(field.name) else _choice_question(field) for field in fields]
+    return [(number_question if _is_number(question) else _choice_question)(FIELD[question])]
 
 
 def _is_number(name: str) -> bool:

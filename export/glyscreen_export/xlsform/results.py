@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from glyscreen.decision.nesting import SAID_BY
 from glyscreen.model import Model
 from glyscreen.model.outputs import RISK_DECIMALS
 from glyscreen.result import OPEN_ACTIONS, Action, Band
@@ -31,7 +32,8 @@ def listed(logic: Logic, heading: str, group: str, codes: Iterable[str], shown: 
     if conditions:
         yield note(styled("### {}", say(f"heading.{heading}")), all_of(shown, any_of(*conditions.values())))
     for code, condition in conditions.items():
-        yield note(styled("• {}", say(f"{group}.{code}")), all_of(shown, condition))
+        graver = (conditions[other] for other in SAID_BY.get(code, ()) if group == "reason" and other in conditions)
+        yield note(styled("• {}", say(f"{group}.{code}")), all_of(shown, condition, negated(any_of(*graver))))
 
 
 def alert(logic: Logic, last_question: str) -> Iterator[Row]:

@@ -12,6 +12,15 @@ from glyscreen_export.xlsform.xpath import FALSE, TRUE
 # Every name that is neither a field nor a record column starts with this, so that no reader mistakes it for one.
 PREFIX = "calc_"
 Text = Callable[[Language], str]
+# A server exports every submission by the newest form's paths, so a page keeps the name that it was first given.
+_FIRST_NAMES = {"visit": "page_1", "danger": "page_2", "clinic": "page_4", "person": "page_5", "safety": "page_6"}
+_FIRST_NAMES |= {
+    "history": "page_8",
+    "body": "page_9",
+    "pressure": "page_10",
+    "glucose": "page_12",
+    "ketones": "page_14",
+}
 
 
 @dataclass(frozen=True)
@@ -25,6 +34,7 @@ class Row:
     constraint: str = ""
     constraint_message: Text | None = None
     calculation: str = ""
+    default: str = ""
     appearance: str = ""
     choices: Mapping[str, Text] = field(default_factory=dict)
 
@@ -49,6 +59,14 @@ def styled(template: str, *texts: Text) -> Text:
     return lambda language: template.format(*(text(language) for text in texts))
 
 
+def working(label: Text) -> Text:
+    """For a question from which a calculation fills a record's column.
+
+    Kobo exports labels as headers, and a reader passes over those in Markdown. Collect draws every question in bold.
+    """
+    return styled("**{}**", label)
+
+
 def options(*values: str) -> dict[str, Text]:
     return {value: say(f"choice.{value}") for value in values}
 
@@ -68,9 +86,12 @@ def note(label: Text, relevant: str = TRUE) -> Row:
     return Row("note", label=label, relevant=relevant)
 
 
-def page(rows: Iterable[Row], label: Text, relevant: str = TRUE) -> list[Row]:
-    """One screen. Pages and notes are given their names when the sheet is written."""
-    return [Row("begin_group", label=label, relevant=relevant, appearance="field-list"), *rows, Row("end_group")]
+def page(name: str, rows: Iterable[Row], label: Text, relevant: str = TRUE) -> list[Row]:
+    """One screen."""
+    group = Row(
+        "begin_group", _FIRST_NAMES.get(name, f"page_{name}"), label, relevant=relevant, appearance="field-list"
+    )
+    return [group, *rows, Row("end_group")]
 
 
 def in_small_groups(calculations: Sequence[Row]) -> Iterator[Row]:

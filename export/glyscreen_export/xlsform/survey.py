@@ -13,7 +13,7 @@ from glyscreen_export.printer import number
 from glyscreen_export.xlsform import results, visit
 from glyscreen_export.xlsform.joined import DRAW_STEPS, FOUND, INPUTS, filled_by
 from glyscreen_export.xlsform.logic import URGENT, Logic
-from glyscreen_export.xlsform.meter import METER, Meter
+from glyscreen_export.xlsform.meter import METER, TWO_HOURS, Meter, TwoHours
 from glyscreen_export.xlsform.questions import OUTCOME, coded, rows_of
 from glyscreen_export.xlsform.rows import PREFIX, Row, calculate, disclaimer, in_small_groups, note, page, say, styled
 from glyscreen_export.xlsform.xpath import (
@@ -41,7 +41,11 @@ class Form:
     def __init__(self, model: Model) -> None:
         self._model = model
         self._logic = Logic(model)
-        self._meter = Meter(self._applies(METER), self._logic["fasting"])
+        self._meter = Meter(self._applies(METER), self._logic["fasting"], None)
+        self._readings: dict[str, Meter | TwoHours] = {
+            METER: self._meter,
+            TWO_HOURS: TwoHours(self._applies(TWO_HOURS)),
+        }
 
     def rows(self) -> list[Row]:
         calculations = [
@@ -56,7 +60,7 @@ class Form:
         return [
             *visit.opening_page(),
             *self._question_pages(),
-            *page(self._result_notes(), say("section.result"), visit.CONSENTED),
+            *page("result", self._result_notes(), say("section.result"), visit.CONSENTED),
             *(row for row in calculations if not row.name.startswith(PREFIX)),
             *in_small_groups([row for row in calculations if row.name.startswith(PREFIX)]),
         ]
@@ -70,14 +74,14 @@ class Form:
     def _question_pages(self) -> Iterator[Row]:
         logic = self._logic
         for section, questions in SECTIONS.items():
-            if not (asked := self._asked(questions)):
-                continue
-            applies = any_of(*(self._applies(question, questions[0]) for question in asked))
-            yield from page(self._section(section, asked), say(HEADINGS[section]), applies)
+            # A question that this model never asks keeps its place, for the answers that another model's form took.
+            applies = any_of(*(self._applies(question, questions[0]) for question in questions))
+            yield from page(section, self._section(section, questions), say(HEADINGS[section]), applies)
             was_urgent, is_urgent = logic.before(questions[0], URGENT), logic.after(questions[-1], URGENT)
             if is_urgent != was_urgent and questions[-1] != QUESTIONS[-1]:
                 newly_urgent = all_of(is_urgent, negated(was_urgent), logic[URGENT])
-                yield from page(results.alert(logic, questions[-1]), say("section.result"), newly_urgent)
+                alert = results.alert(logic, questions[-1])
+                yield from page(f"{section}_alert", alert, say("section.result"), newly_urgent)
 
     def _section(self, section: str, questions: Sequence[str]) -> Iterator[Row]:
         logic, can_wait = self._logic, negated(self._logic.before(questions[0], URGENT))
@@ -88,7 +92,8 @@ class Form:
                 yield note(styled("**{}**", say(wording)), all_of(_holds(INTERVIEWED), can_wait, logic[prompt]))
             yield note(styled("**{}**", say("advice.test_without_delay")), negated(can_wait))
         for question in questions:
-            yield from self._meter.questions(self._required(METER)) if question == METER else self._rows(question)
+            reading = self._readings.get(question)
+            yield from reading.questions(self._required(question)) if reading else self._rows(question)
         if section == "clinic":
             yield note(say("form.finish_early"), _holds(HAS_FINDING))
         if section == "pressure":
@@ -97,19 +102,16 @@ class Form:
     def _rows(self, question: str) -> Iterator[Row]:
         hints = [say(f"hint.{question}")] if f"hint.{question}" in load_language().texts else []
         hints += [say("form.skip_if_unmeasured")] if question in MEASUREMENTS else []
-        for row in rows_of(question):
-            if question in CROSS_CHECKS and row.constraint_message:
-                row = replace(
-                    row,
-                    constraint=all_of(row.constraint, negated(self._logic.misfit(question))),
-                    constraint_message=styled("{} {}", row.constraint_message, say(CROSS_CHECKS[question][1])),
-                )
-            yield replace(
+        row, *calculations = rows_of(question)
+        if question in CROSS_CHECKS and row.constraint_message:
+            row = replace(
                 row,
-                hint=styled(" ".join(["{}"] * len(hints)), *hints) if hints else None,
-                relevant=self._applies(question),
-                required=self._required(question),
+                constraint=all_of(row.constraint, negated(self._logic.misfit(question))),
+                constraint_message=styled("{} {}", row.constraint_message, say(CROSS_CHECKS[question][1])),
             )
+        hint, applies = styled(" ".join(["{}"] * len(hints)), *hints) if hints else None, self._applies(question)
+        yield replace(row, hint=hint, relevant=applies, required=self._required(question))
+        yield from (replace(each, calculation=only_if(applies, each.calculation)) for each in calculations)
 
     def _required(self, question: str) -> str:
         """After an urgent result or a finding the rest is optional. Skipping it would drop answers already given."""
@@ -139,8 +141,8 @@ class Form:
         values["draw"] = f"once(int(random() * {DRAW_STEPS}))"  # so going back and forth cannot draw again
         for question in self._logic.questions:
             for name in filled_by(question):
-                is_meter = question == METER
-                values[name] = self._meter.coded(name) if is_meter else coded(question, name, self._applies(question))
+                reading = self._readings.get(question)
+                values[name] = reading.coded(name) if reading else coded(question, name, self._applies(question))
         return (calculate(self._logic.input(name), value) for name, value in values.items())
 
     def _any_known(self, inputs: Iterable[str]) -> str:

@@ -24,7 +24,7 @@ def opening_page() -> list[Row]:
         Row("text", "village", say("record.village"), relevant=consented),
         Row("text", "household", say("record.household"), say("form.no_names"), relevant=consented),
     ]
-    return [Row("start", "recorded_at"), Row("deviceid", "device"), *page(rows, say("section.visit"))]
+    return [Row("start", "recorded_at"), Row("deviceid", "device"), *page("visit", rows, say("section.visit"))]
 
 
 def code_question(required: str) -> Row:

@@ -3,9 +3,9 @@
 import hashlib
 import io
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
+from itertools import count
 
 import xlsxwriter
 
@@ -19,7 +19,6 @@ from glyscreen_export.xlsform.xpath import FALSE, TRUE, ref
 
 FORM_ID = "glyscreen"
 CELL_CHARACTERS = 32767  # Excel's limit
-UNNAMED = {"note": f"{PREFIX}note", "begin_group": "page"}
 Cells = dict[str, str]
 
 
@@ -59,12 +58,9 @@ def _list_name(row: Row) -> str:
 
 
 def _survey(rows: Sequence[Row], languages: Sequence[Language]) -> Iterator[Cells]:
-    seen: Counter[str] = Counter()
+    notes = count(1)
     for row in rows:
-        name = row.name
-        if not name and row.type in UNNAMED:
-            seen[row.type] += 1
-            name = f"{UNNAMED[row.type]}_{seen[row.type]}"
+        name = f"{PREFIX}note_{next(notes)}" if row.type == "note" else row.name
         refusal = row.label if row.type == "note" else say("check.required")
         texts = {
             "label": row.label,
@@ -80,6 +76,7 @@ def _survey(rows: Sequence[Row], languages: Sequence[Language]) -> Iterator[Cell
             "required": {TRUE: "yes", FALSE: ""}.get(row.required, row.required),
             "constraint": row.constraint,
             "calculation": row.calculation,
+            "default": row.default,
             "appearance": row.appearance,
         }
 
