@@ -1,128 +1,172 @@
-"""What the report needs to know of each person, as columns."""
+"""What the report needs to know of each person and of each visit, as columns."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from glyscreen.decision.coding import UNKNOWN
 from glyscreen.decision.fields import FIELD
 from glyscreen.decision.outcome import Mask, Outcomes, outcomes
+from glyscreen.files.block import Column
 from glyscreen.history.clock import UNDATED, day_of
 from glyscreen.history.fold import fold
 from glyscreen.history.needs import NEEDS, REFERRALS
-from glyscreen.history.people import People
-from glyscreen.history.records import SAMPLING, findings
+from glyscreen.history.people import NOBODY, People
+from glyscreen.history.records import SAMPLING
+from glyscreen.history.state import CLOSED
 from glyscreen.history.summary import Rounds
-from glyscreen.model.program.evaluate import evaluate
 from glyscreen.model.program.network import Floats
 from glyscreen.register.listing import FOR_DUE, DueList
-from glyscreen.report.groups import NOT_RECORDED, Grouping
-from glyscreen.report.visits import Facts, visit_facts
+from glyscreen.report.groups import Grouping
+from glyscreen.report.indicators import OUTPUTS, indicators, is_low_and_well
+from glyscreen.report.period import Period
+from glyscreen.report.visits import visit_facts
 from glyscreen.screener import Screener
-from glyscreen.statistics.sampling import numbers
 
-AGE_BANDS = {"Under 18": 0, "18–29": 18, "30–44": 30, "45–59": 45, "60–69": 60, "70 and over": 70}  # as WHO STEPS
+OWN_GROUPS = ("sex", "age", "month")
+"""What `Table.grouping` gives without a column of text."""
 
 
 def column(answers: Floats, name: str) -> Floats:
     return answers[:, list(FIELD).index(name)]
 
 
+class Table:
+    """Columns that grow a page at a time."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[str, list[NDArray[Any]]] = defaultdict(list)
+        self._texts: dict[str, list[Column]] = defaultdict(list)
+
+    def add(self, kept: Mask, numbers: Mapping[str, NDArray[Any]], texts: Mapping[str, Column]) -> None:
+        """The two are named apart, since a user's column may have any name."""
+        for name, values in numbers.items():
+            self._numbers[name].append(values[kept])
+        for name, cells in texts.items():
+            self._texts[name].append(cells.take(np.flatnonzero(kept)).compact())
+
+    def __getitem__(self, name: str) -> NDArray[Any]:
+        parts = self._numbers[name]
+        if len(parts) != 1:
+            parts[:] = [np.concatenate(parts) if parts else np.zeros(0, np.int8)]
+        return parts[0]
+
+    def text(self, name: str) -> Column:
+        return Column.joined(self._texts[name])
+
+    def grouping(self, name: str) -> Grouping:
+        if name in ("sex", "age"):
+            return (Grouping.of_sex if name == "sex" else Grouping.of_age)(self[name])
+        return Grouping.of_months(self["day"]) if name == "month" else Grouping.of_text(name, self.text(name))
+
+
+def _first_usable(rounds: Rounds, name: str) -> NDArray[np.float32]:
+    """For each visit, the answer in its round."""
+    values = column(rounds.folded.answers, name)
+    source = rounds.first_where((values >= 0) & (values <= FIELD[name].high))
+    return np.where(source == NOBODY, UNKNOWN, values[source]).astype(np.float32)
+
+
+def _referrals(rounds: Rounds) -> dict[str, NDArray[Any]]:
+    """For each person, today: the most pressing need, and for a referral its date and whether a strip is in doubt."""
+    folded, people = rounds.folded, rounds.folded.people
+    need = folded["listed"][people.lasts].astype(np.int8)
+    is_open = [need == list(NEEDS).index(name) for name in REFERRALS]
+    opens, low_and_well = folded["opens.clinic_today"], is_low_and_well(rounds)
+    closed_at = people.last_where(folded["state.due.clinic_today"] == CLOSED)
+    return {
+        "need": need,
+        "due": np.select(is_open, [folded[f"state.due.{name}"][people.lasts] for name in REFERRALS]).astype(np.int32),
+        "low_and_well": is_open[0] & (people.last_where(opens & ~low_and_well) <= closed_at),
+    }
+
+
 class Screened:
-    """Everyone screened. Someone known only from a clinic's finding is left out, and counted in `unmatched`."""
+    """`people` has those screened in the period, with all that followed in that round. `visits` has the period's.
+
+    Someone known only from a clinic's finding is left out, and counted in `unmatched`.
+    """
 
     def __init__(
-        self, pages: Iterable[People], screener: Screener, for_clinic: DueList, keep: Sequence[str] = ()
+        self,
+        pages: Iterable[People],
+        screener: Screener,
+        for_clinic: DueList,
+        keep: Sequence[str] = (),
+        period: Period = Period(),  # noqa: B008
     ) -> None:
-        """`for_clinic` is given each page too."""
-        self.screener = screener
-        self.cells: dict[str, list[str]] = {name: [] for name in (*SAMPLING, *keep)}
-        self.workers: list[str] = []
-        """For each of `visits`."""
-        self.days: set[int] = set()
-        self.models: set[str] = set()
-        self.unmatched = 0
-        self._parts: dict[str, list[NDArray[Any]]] = defaultdict(list)
-        self._visit_parts: dict[str, list[NDArray[np.int8]]] = defaultdict(list)
+        """`for_clinic` is given everyone, whatever the period. `keep` names further columns."""
+        self.screener, self.period, self._keep = screener, period, dict.fromkeys(("village", *keep))
+        self.people, self.visits = Table(), Table()
+        self.recorded_days: set[int] = set()
+        """Of every record, be it withdrawn or corrected since."""
+        self.unmatched = self.undated_visits = self.strips_ever = self.screened_ever = 0
         for people in pages:
-            rounds = Rounds(fold(people, screener, *FOR_DUE))
+            rounds = Rounds(fold(people, screener, *dict.fromkeys((*FOR_DUE, *OUTPUTS))), period.last_day)
             for_clinic.add(rounds.folded)
             self._add(rounds)
-        self.answers: Floats = np.concatenate(self._parts.pop("answers", [np.empty((0, len(FIELD)))]))
-        self._facts = {name: np.concatenate(parts) for name, parts in self._parts.items()}
-        self.visits: Facts = {name: np.concatenate(parts) for name, parts in self._visit_parts.items()}
-        """Each visit with answers."""
 
     def _add(self, rounds: Rounds) -> None:
         folded, people, visits = rounds.folded, rounds.folded.people, rounds.folded.people.visits
-        of_visits = visit_facts(rounds)
-        answered = of_visits.pop("answered") > 0
-        for name, values in of_visits.items():
-            self._visit_parts[name].append(values[answered])
-        self.workers += visits["worker"].cells()[answered].tolist()
+        facts = visit_facts(rounds)
+        counted = indicators(rounds, self.screener.model, facts)
+        of_round = {name: _first_usable(rounds, name) for name in ("sex", "age")}
+        texts = {name: rounds.column(name) for name in self._keep}
+        is_matched = people.any(facts["answered"] > 0) | ~people.any(visits.filled("clinic_outcome"))
+        matched = is_matched[people.person_of]
+        self.visits.add(
+            matched & self.period.holds(rounds.days),
+            {**facts, **counted, **of_round, "day": rounds.days},
+            texts | {f"own {name}": visits[name] for name in ("worker", "seen_model")},
+        )
 
-        counts = people.any(answered) | ~people.any(visits.filled("clinic_outcome"))
-        self.unmatched += int((~counts).sum())
-        facts: dict[str, NDArray[Any]] = {
+        first_pressure = rounds.first_where(facts["has_pressure"] > 0)[rounds.starts]
+        of_person: dict[str, NDArray[Any]] = {name: values[rounds.starts] for name, values in of_round.items()}
+        of_person |= {name: people.any(rounds.is_own & (values > 0)) for name, values in counted.items()}
+        of_person["diabetes_confirmed"] &= folded["state.confirmed"][people.lasts]  # a later finding can undo it
+        of_person |= _referrals(rounds) | {
+            "day": rounds.days[rounds.starts],
             "answers": rounds.answers().astype(np.float32),  # as the model takes them, in half the memory
-            "need": folded["listed"][people.lasts].astype(np.int8),
-            "referred": people.any(np.any([folded[f"opens.{need}"] for need in REFERRALS], axis=0)),
-            "attended": people.any(visits["clinic_outcome"].mapped(lambda text: bool(findings(text)), bool)),
-            "confirmed": folded["state.confirmed"][people.lasts],
-            "told_to_test": people.any(visits["seen_test_due"].mapped("yes".__eq__, bool)),
-            "decision_kept": people.any(visits.filled("seen_test_due")),
+            "first_pressure_raised": (first_pressure != NOBODY) & (facts["raised_pressure"][first_pressure] > 0),
             "unusable_blood": folded["state.why.unusable_blood_result"][people.lasts],
         }
-        for name, values in facts.items():
-            self._parts[name].append(values[counts])
-        for name, cells in self.cells.items():
-            cells += rounds.cells(name)[counts].tolist()
-        self.days.update(set(visits["recorded_at"].mapped(day_of, int)[counts[people.person_of]].tolist()) - {UNDATED})
-        self.models.update(filter(None, visits["seen_model"].cells().tolist()))
+        texts |= {name: rounds.column(name) for name in (*SAMPLING, "seen_model")}
+        texts = {name: cells.take(rounds.starts) for name, cells in texts.items()}
+        self.people.add(is_matched & self.period.holds(of_person["day"]), of_person, texts)
 
-    def needs(self, need: str) -> Mask:
-        """Those for whom this is the most pressing."""
-        return np.asarray(self._facts.get("need", np.empty(0)) == list(NEEDS).index(need))
+        self.recorded_days.update(map(day_of, people.records["recorded_at"].texts))
+        self.unmatched += int((~is_matched).sum())
+        self.undated_visits += int((matched & (rounds.days == UNDATED)).sum())
+        self.strips_ever += int(facts["strips"].sum())
+        self.screened_ever += int((matched & rounds.begins).sum())
 
     def __len__(self) -> int:
-        return len(self.answers)
+        return len(self["day"])
 
-    def __getitem__(self, fact: str) -> Mask:
-        """`referred` (at any visit), `attended`, `confirmed` or `unusable_blood`."""
-        return self._facts[fact]
+    def __getitem__(self, fact: str) -> NDArray[Any]:
+        """For each person, one of the indicators or another of the facts above."""
+        return self.people[fact]
+
+    def cells(self, name: str) -> list[str]:
+        return list(self.people.text(name).cells())
+
+    def needs(self, *needs: str) -> Mask:
+        """Those for whom one of these is the most pressing."""
+        return np.isin(self["need"], [list(NEEDS).index(need) for need in needs])
+
+    def flagged_by_own_model(self) -> tuple[int, int]:
+        """How many were flagged, and how many scored, of those whom no other model than the report's decided on."""
+        own = self.people.text("seen_model").mapped(("", self.screener.model.version).__contains__, bool)
+        return (int((own & self["flagged"]).sum()), int((own & self.found.eligible).sum())) if own.any() else (0, 0)
+
+    @property
+    def answers(self) -> Floats:
+        return self["answers"]
 
     @cached_property
     def found(self) -> Outcomes:
         return outcomes(self.answers)
-
-    @cached_property
-    def diagnosed(self) -> Mask:
-        """Before this screening."""
-        return np.asarray(column(self.answers, "diagnosed_diabetes") == 1)
-
-    @cached_property
-    def new_in_range(self) -> Mask:
-        return self.found.diabetes_range & ~self.diagnosed
-
-    @cached_property
-    def flagged(self) -> Mask:
-        """As the worker saw it where the record tells, and otherwise by the report's model."""
-        model = self.screener.model
-        by_model = evaluate(model.program.only(["guide.flagged"]), self.answers, model.settings)[:, 0] > 0
-        chance = numbers(self.cells["selection_chance"], "selection_chance", highest=1)
-        # A blood result at the same visit hides whether the questions had flagged the person.
-        seen = self["told_to_test"] | (by_model & (self.found.tested | ~self["decision_kept"]))
-        return np.where(chance > 0, chance == 1, seen)
-
-    def by_sex(self) -> Grouping:
-        sex = column(self.answers, "sex")
-        return Grouping("Sex", ["Women", "Men", NOT_RECORDED], np.where(sex >= 0, sex, 2).astype(np.intp))
-
-    def by_age(self) -> Grouping:
-        age = column(self.answers, "age")
-        band = np.searchsorted(list(AGE_BANDS.values()), age, side="right") - 1
-        is_known = (age >= 0) & (age <= FIELD["age"].high)
-        return Grouping("Age", [*AGE_BANDS, NOT_RECORDED], np.where(is_known, band, len(AGE_BANDS)))

@@ -36,16 +36,38 @@ class Grid(NamedTuple):
         return round(0.5 + 0.85 * max(widths, default=0), 1)
 
 
-class CascadeStep(NamedTuple):
-    """One bar of the cascade, of which `dark` people are drawn darker."""
+class Bar(NamedTuple):
+    """`value` of `whole`, of which `dark` is drawn darker. With no whole, no bar is drawn."""
 
     name: str
-    people: int
-    dark: int
-    detail: str
+    value: int
+    whole: int
+    dark: int = 0
+    detail: str = ""
+    marked: bool = False
 
 
-NOTHING = Cell("–")
+class Bars(NamedTuple):
+    bars: Sequence[Bar]
+    notes: Sequence[str] = ()
+    is_dense: bool = False
+    """Whether the details are short enough to stand beside the bars."""
+
+    @property
+    def height(self) -> int:
+        return len(self.bars)
+
+
+class Trend(NamedTuple):
+    """A column for each label, in order."""
+
+    labels: Sequence[str]
+    values: Sequence[int]
+    notes: Sequence[str] = ()
+
+
+Content = Grid | Bars | Trend | str
+NOTHING, HIDDEN = Cell("–"), Cell("•")
 
 
 def percent(part: float, whole: float) -> str:

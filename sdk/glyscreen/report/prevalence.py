@@ -1,6 +1,6 @@
-"""Prevalence, where the people tested can stand for everyone screened."""
+"""Prevalence, where the people measured can stand for everyone screened."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,20 +10,21 @@ from glyscreen.decision.answers import is_absent
 from glyscreen.decision.fields import FIELD
 from glyscreen.decision.outcome import Mask
 from glyscreen.decision.person import ADULT_YEARS
+from glyscreen.decision.rules import RAISED_PRESSURE
 from glyscreen.errors import GlyscreenError
+from glyscreen.history.records import SAMPLING
 from glyscreen.model.program.network import Floats
 from glyscreen.report.cohort import Screened, column
-from glyscreen.report.groups import LEAST_COUNT, Grouping
-from glyscreen.report.layout import NOTHING, Cell, Grid, GridRow, Section
 from glyscreen.statistics.estimate import Design, Estimate
 from glyscreen.statistics.population import TEST_NAMES
-from glyscreen.statistics.sampling import Sample, tested_sample
+from glyscreen.statistics.response import respond
+from glyscreen.statistics.sampling import tested_sample
+from glyscreen.statistics.subgroups import LEAST_MEASURED, Subgroups, of_blood_sample
 
-LEAST_TESTED = 30  # the US NCHS presents no proportion from fewer
 UNDIAGNOSED, DIAGNOSED, ALL = "Undiagnosed diabetes", "Diagnosed diabetes", "All diabetes"
-
-
-AS_WHO = "Undiagnosed, as WHO STEPS counts"
+AS_WHO, INTERMEDIATE = "Undiagnosed, as WHO STEPS counts", "Intermediate result"
+RAISED, RAISED_OR_TREATED = "Raised pressure", "Raised, or on medicine for it"
+RAISED_IN_WORDS = "{}/{} mmHg or more".format(*RAISED_PRESSURE)
 
 
 @dataclass(frozen=True)
@@ -36,96 +37,65 @@ class DesignColumns:
         return [name for name in (self.weights, self.strata, self.clusters) if name]
 
 
+def adults(cohort: Screened) -> Mask:
+    """Who are not pregnant."""
+    age = column(cohort.answers, "age")
+    return np.asarray((age >= ADULT_YEARS) & (age <= FIELD["age"].high) & (column(cohort.answers, "pregnant") != 1))
+
+
 class Prevalence:
-    """Among adults who are not pregnant. `refusal` says why there is none."""
+    """Of diabetes. `refusal` says why there is none."""
 
     def __init__(self, cohort: Screened, columns: DesignColumns) -> None:
         self._cohort, self._columns = cohort, columns
-        given = cohort.cells[columns.weights] if columns.weights else None
-        self.sample = self._sample(given)
-        base = self.sample.base_weights
-        age = column(cohort.answers, "age")
-        adult = (age >= ADULT_YEARS) & (age <= FIELD["age"].high) & (column(cohort.answers, "pregnant") != 1)
-        diagnosed = adult & cohort.diagnosed
-        # The tested stand for all the undiagnosed. The diagnosed need no test, and stand for themselves.
-        scale = base[self.sample.eligible].sum() / (self.sample.weights.sum() or 1)
-        self.weights: Floats = np.where(diagnosed, base, self.sample.weights * scale)
-        self.design = Design(len(cohort), self._units(columns.strata), self._units(columns.clusters))
-        self._counts = self.weights > 0
-        self.tested = self.sample.weights > 0
+        given = cohort.cells(columns.weights) if columns.weights else None
+        self.sample = tested_sample(cohort.screener.model, cohort.answers, given, *map(cohort.cells, SAMPLING))
+        diagnosed = adults(cohort) & cohort["already_diagnosed"]
+        self.in_design = np.ones(len(cohort), bool)
+        counts = np.where(diagnosed, self.sample.base_weights, self.sample.weights) > 0
+        self.design = Design(len(cohort), self._units(columns.strata, counts), self._units(columns.clusters, counts))
+        self.subgroups = of_blood_sample(self.sample, diagnosed, self.design)
         self.refusal = self._refusal()
 
         found = cohort.found
         self.measures = {UNDIAGNOSED: found.diabetes_range & ~diagnosed}
         # Where the diagnosed were left out or given no weight, their share is unknown, not zero.
-        if self.weights[diagnosed].any():
+        if counts[diagnosed].any():
             self.measures |= {DIAGNOSED: diagnosed, ALL: found.diabetes_range | diagnosed}
-        if any(told := cohort.cells.get(TOLD, [])):
-            self.measures[AS_WHO] = found.diabetes_range & ~diagnosed & (np.array(told, object) != "yes")
-        self.measures["Intermediate result"] = found.raised & ~found.diabetes_range & ~diagnosed
+        if any((told := cohort.people.text(TOLD)).texts):
+            self.measures[AS_WHO] = self.measures[UNDIAGNOSED] & told.mapped("yes".__ne__, bool)
+        self.measures[INTERMEDIATE] = found.raised & ~found.diabetes_range & ~diagnosed
 
-    def _sample(self, weights: list[str] | None) -> Sample:
-        cells = self._cohort.cells
-        model, answers = self._cohort.screener.model, self._cohort.answers
-        return tested_sample(model, answers, weights, cells["selection_chance"], cells["audit_selected"])
-
-    def _units(self, name: str | None) -> list[str] | None:
+    def _units(self, name: str | None, counts: Mask) -> list[str] | None:
         if name is None:
             return None
-        cells = [cell.strip() for cell in self._cohort.cells[name]]
-        absent = {cell for cell in set(cells) if is_absent(cell)}
-        if blanks := sum(cell in absent and weight > 0 for cell, weight in zip(cells, self.weights, strict=True)):
+        cells = self._cohort.people.text(name)
+        is_blank = cells.mapped(is_absent, bool)
+        if blanks := int((is_blank & counts).sum()):
             raise GlyscreenError(f"{name} is empty for {blanks:,} people who count towards prevalence. Fill it in.")
-        some_unit = next((cell for cell in cells if cell not in absent), "")
-        return [some_unit if cell in absent else cell for cell in cells]  # they weigh nothing, so any unit will do
+        self.in_design &= ~is_blank
+        units = cells.mapped(str.strip, object)
+        units[is_blank] = units[is_blank.argmin()]  # they weigh nothing, so any unit will do
+        return list(units)
 
     def _refusal(self) -> str | None:
-        if not self.tested.any():
+        tested = int((self.sample.weights > 0).sum())
+        if not tested:
             return self.sample.bias
         if self.sample.bias:
             return f"{self.sample.bias} An estimate from them would be biased. {self.sample.cure}"
-        if (tested := int(self.tested.sum())) < LEAST_TESTED:
-            return f"Only {tested} adults without a diagnosis have a blood result. An estimate needs {LEAST_TESTED}."
-        if self.design.freedom < 1:
-            return "No stratum has two clusters, so no interval can be worked out."
-        return None
+        if tested < LEAST_MEASURED:
+            return f"Only {tested} adults without a diagnosis have a blood result. An estimate needs {LEAST_MEASURED}."
+        return _design_fault(self.design)
 
-    def estimate(self, measure: str, among: Mask | bool = True) -> Estimate:
-        return self.design.proportion(self.measures[measure], self.weights, np.flatnonzero(self._counts & among))
+    def estimate(self, measure: str) -> Estimate:
+        return self.subgroups.overall(self.measures[measure])
 
-    def _section(self, grouping: Grouping) -> Section:
-        counts = self._counts
-        counted, few_tested = grouping.count(counts), grouping.count(self.tested) < LEAST_TESTED
-        hide = {
-            measure: grouping.hidden(grouping.count(is_case & counts), counted, summable=not self._columns.weights)
-            for measure, is_case in self.measures.items()
-        }
-        if AS_WHO in hide:  # it differs from UNDIAGNOSED by a few people
-            hide[AS_WHO] = np.ones_like(hide[AS_WHO])
-        if ALL in hide:  # a sum and one part would give away the other
-            hide[ALL] = hide[ALL] | hide[UNDIAGNOSED] | hide[DIAGNOSED]
-        rows = []
-        for group in np.flatnonzero(counted).tolist():
-            among = grouping.member == group
-            cells = [
-                NOTHING
-                if few_tested[group] or (grouping.title and hide[measure][group])
-                else _cell(self.estimate(measure, among))
-                for measure in self.measures
-            ]
-            rows.append(GridRow(grouping.labels[group], [Cell(f"{counted[group]:,}"), *cells]))
-        return Section(grouping.title, rows)
-
-    def _notes(self) -> Iterator[str]:
+    def notes(self) -> Iterator[str]:
         who = "" if ALL in self.measures else " and have no diagnosis"
-        yield (
-            f"Percent of adults who are not pregnant{who}, with 95% intervals. Based on {self.sample.basis}. "
-            f"– is fewer than {LEAST_TESTED} tested, or hides fewer than {LEAST_COUNT} cases."
-        )
-        has = self._cohort.found.has
-        used = [
-            f"{name} {count:,}" for test, name in TEST_NAMES.items() if (count := int((has[test] & self.tested).sum()))
-        ]
+        yield f"Percent of adults who are not pregnant{who}, with 95% intervals. Based on {self.sample.basis}."
+        has, tested = self._cohort.found.has, self.sample.weights > 0
+        used = [f"{name} {count:,}" for test, name in TEST_NAMES.items() if (count := int((has[test] & tested).sum()))]
         yield (
             f"Undiagnosed means one result in the diabetes range, before any confirmation. Tests: {', '.join(used)}. "
             "One kind of test misses cases that another finds, and a random reading misses most."
@@ -142,13 +112,34 @@ class Prevalence:
         if not columns.clusters:
             yield "The intervals take people as independent. If whole villages were sampled, give --clusters."
 
-    def grid(self, groupings: Sequence[Grouping]) -> Grid | str:
-        if self.refusal:
-            return f"Prevalence is not estimated. {self.refusal}"
-        everyone = Grouping("", ["All adults"], np.zeros(len(self._cohort), np.intp))
-        sections = list(map(self._section, [everyone, *groupings]))
-        return Grid(["", "People counted", *self.measures], sections, list(self._notes()))
+
+class PressurePrevalence:
+    """By each person's first pressure, since only the raised are measured again. The design is that of `diabetes`."""
+
+    def __init__(self, cohort: Screened, diabetes: Prevalence) -> None:
+        base: Floats = diabetes.sample.base_weights * (adults(cohort) & diabetes.in_design)
+        # A person's risk depends on their pressure, so age is what shows who was left out.
+        self._response = respond(cohort["pressure_measured"], base, column(cohort.answers, "age"))
+        weights = self._response.weights
+        self.subgroups = Subgroups(diabetes.design, weights, weights > 0)
+        self.refusal = _design_fault(diabetes.design)
+        if (measured := int((weights > 0).sum())) < LEAST_MEASURED:
+            self.refusal = f"Only {measured} adults who count have a pressure. An estimate needs {LEAST_MEASURED}."
+        elif self._response.is_selective:
+            self.refusal = f"Mostly {'older' if self._response.lean > 0 else 'younger'} adults were measured."
+        self.measures = {RAISED: cohort["first_pressure_raised"]}
+        if ((medicine := column(cohort.answers, "bp_medication")) >= 0).any():
+            self.measures[RAISED_OR_TREATED] = self.measures[RAISED] | (medicine == 1)
+
+    def notes(self) -> Iterator[str]:
+        yield (
+            f"Percent of adults who are not pregnant, with 95% intervals"
+            f"{', weighted for non-response by age' if self._response.is_reweighted else ''}. Raised is "
+            f"{RAISED_IN_WORDS} on the first day that it was measured, which overstates hypertension."
+        )
+        if RAISED_OR_TREATED in self.measures:
+            yield "Anyone who was not asked about medicine counts as taking none."
 
 
-def _cell(estimate: Estimate) -> Cell:
-    return Cell(f"{estimate.share:.1%}", f"({100 * estimate.low:.1f}–{100 * estimate.high:.1f})")
+def _design_fault(design: Design) -> str | None:
+    return "No stratum has two clusters, so no interval can be worked out." if design.freedom < 1 else None

@@ -1,14 +1,17 @@
 """Signs that a worker needs support, or that a meter, a scale or a batch of strips is faulty."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from glyscreen.report.groups import LEAST_GROUP, NOT_RECORDED, Grouping
-from glyscreen.report.layout import NOTHING, Cell, Grid, GridRow, Section, percent
-from glyscreen.report.visits import MEASURES, ROUNDABLE, Facts
+from glyscreen.report.cohort import Table
+from glyscreen.report.groups import LEAST_GROUP, NOT_RECORDED, POOLED, Grouping
+from glyscreen.report.hiding import LEAST_COUNT, Hiding
+from glyscreen.report.layout import HIDDEN, NOTHING, Cell, Grid, GridRow, Section, percent
+from glyscreen.report.visits import MEASURES, ROUNDABLE
 from glyscreen.statistics.estimate import wilson
+
+LOW = "Low glucose readings"
 
 
 class Check(NamedTuple):
@@ -20,13 +23,13 @@ class Check(NamedTuple):
     limit: float
 
 
-def checks(visits: Facts) -> list[Check]:
+def checks(visits: Table) -> list[Check]:
     scored = visits["scored"]
     collected = [entered for name in MEASURES if (entered := visits[f"entered.{name}"]).any()]
     return [
         Check("Measures missing", scored * (len(collected) - sum(collected)), scored * len(collected), 0.1),
         Check("Implausible visits", visits["implausible"], np.ones_like(scored), 0.03),
-        Check("Low glucose readings", visits["low"], visits["untreated"], 0.05),
+        Check(LOW, visits["low"], visits["untreated"], 0.05),
         *(
             Check(f"{label} rounded", visits[f"rounded.{label}"], visits[f"usable.{label}"], 0.35)
             for label in ROUNDABLE
@@ -48,16 +51,24 @@ def _cells(check: Check, grouping: Grouping) -> list[Cell]:
     ]
 
 
-def by_worker(visits: Facts, worker_cells: Sequence[str]) -> Grid | str:
-    if len(worker_cells) < LEAST_GROUP:
+def by_worker(visits: Table) -> Grid | str:
+    answered = visits["answered"] > 0
+    if answered.sum() < LEAST_GROUP:
         return f"There are fewer than {LEAST_GROUP} visits to judge by."
-    made = checks(visits)
-    groupings = [Grouping("", ["All visits"], np.zeros(len(worker_cells), np.intp))]
-    if (workers := Grouping.of_text("Worker", worker_cells)).labels != [NOT_RECORDED]:
-        groupings.append(workers.pooled(top_up=False))
+    made = [check._replace(faults=check.faults[answered], chances=check.chances[answered]) for check in checks(visits)]
+    groupings = [Grouping.of_all("All visits", int(answered.sum()))]
+    workers = Grouping.of_text("worker", visits.text("own worker").take(np.flatnonzero(answered))).pooled()
+    if workers.labels not in ([NOT_RECORDED], [POOLED]):
+        groupings.append(workers)
+    # A low reading is the one check that is also someone's result.
+    hiding = Hiding([workers])
+    hidden = hiding.hidden({LOW: visits["low"][answered] > 0}, visits["untreated"][answered] > 0)[LOW]
     sections = []
     for grouping in groupings:
-        rows = zip(grouping.labels, grouping.count(), *(_cells(check, grouping) for check in made), strict=True)
+        columns = {check.name: _cells(check, grouping) for check in made}
+        for row in np.flatnonzero(hiding.of(workers, hidden)).tolist() if grouping is workers else ():
+            columns[LOW][row] = HIDDEN._replace(marked=columns[LOW][row].marked)
+        rows = zip(grouping.labels, grouping.count(), *columns.values(), strict=True)
         sections.append(Section(grouping.title, [GridRow(label, [Cell(f"{n:,}"), *rest]) for label, n, *rest in rows]))
     missing, implausible, low, rounded, *_ = (f"{check.limit:.0%}" for check in made)
     return Grid(
@@ -68,6 +79,7 @@ def by_worker(visits: Facts, worker_cells: Sequence[str]) -> Grid | str:
             f"the survey took them), {implausible} implausible, {low} low or {rounded} rounded. Rounded "
             f"values end in 0 or 5, as up to 20% do by chance. – is fewer than {LEAST_GROUP} values.",
             "Low is under 3.9 mmol/L (70 mg/dL) in someone not diagnosed. Many such readings point to wet fingers, "
-            "too little blood or spoilt strips, which also hide diabetes.",
+            f"too little blood or spoilt strips, which also hide diabetes. • hides under {LEAST_COUNT} readings, or a "
+            "share that would give those away.",
         ],
     )

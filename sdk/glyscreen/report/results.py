@@ -1,117 +1,121 @@
-"""The counts: the cascade, the strips and the results by group."""
-
-from collections.abc import Sequence
+"""Totals for everyone on the page: the headline figures and the cascades."""
 
 import numpy as np
 
 from glyscreen.decision.outcome import Mask
-from glyscreen.history.needs import REFERRALS
-from glyscreen.report.cohort import Screened
-from glyscreen.report.groups import LEAST_COUNT, LEAST_GROUP, Grouping
-from glyscreen.report.layout import CascadeStep, Cell, Grid, GridRow, Section, percent
-
-HIDDEN = Cell("•")
+from glyscreen.report.cohort import Screened, column
+from glyscreen.report.layout import Bar, Bars, Cell, percent
+from glyscreen.report.prevalence import RAISED_IN_WORDS, adults
 
 
 def _people(chosen: Mask) -> int:
     return int(chosen.sum())
 
 
+def _step(name: str, chosen: Mask, among: Mask, detail: str, dark: Mask | bool = True) -> Bar:
+    """`detail` may use {dark} and {pale}, the sizes of the bar's two parts, and its {share} of `among`."""
+    people, part, whole = _people(chosen), _people(chosen & dark), _people(among)
+    words = detail.format(dark=f"{part:,}", pale=f"{people - part:,}", share=percent(people, whole))
+    return Bar(name, people, whole, part, words)
+
+
 def tiles(cohort: Screened) -> list[Cell]:
-    urgent, refer = (_people(cohort.needs(need)) for need in REFERRALS)
+    low = _people(cohort["low_and_well"])
+    urgent = _people(cohort.needs("clinic_today")) - low
     return [
         Cell(f"{len(cohort):,}", "screened"),
-        Cell(f"{_people(cohort.new_in_range):,}", "newly in the diabetes range"),
-        Cell(f"{refer:,}", "still need a clinic within two weeks"),
+        Cell(f"{_people(cohort['diabetes_range']):,}", "newly in the diabetes range"),
+        *([Cell(f"{_people(cohort['pressure_raised']):,}", "with a raised pressure")] * has_pressures(cohort)),
+        Cell(f"{_people(cohort.needs('clinic')):,}", "still need a clinic within two weeks"),
         Cell(f"{urgent:,}", "still need a clinic today", marked=urgent > 0),
+        *([Cell(f"{low:,}", "more were very low but well: check the strips", True)] * bool(low)),
     ]
 
 
-def cascade(cohort: Screened) -> list[CascadeStep]:
-    def step(name: str, chosen: Mask, dark: Mask, detail: str) -> CascadeStep:
-        """`detail` may use {dark} and {pale}, the sizes of the bar's two parts."""
-        whole, part = _people(chosen), _people(chosen & dark)
-        return CascadeStep(name, whole, part, detail.format(dark=f"{part:,}", pale=f"{whole - part:,}"))
+def has_pressures(cohort: Screened) -> bool:
+    return bool(cohort["pressure_measured"].any())
 
-    eligible, tested, flagged = cohort.found.eligible, cohort.found.tested, cohort.flagged
-    referred, confirmed = cohort["referred"], cohort["confirmed"]
-    flagged_share = percent(_people(flagged & eligible), _people(eligible))
+
+def cascade(cohort: Screened) -> Bars:
+    everyone, eligible = np.ones(len(cohort), bool), cohort.found.eligible
+    flagged, tested, referred = cohort["flagged"], cohort["tested"], cohort["referred"]
+    others = referred & ~cohort["diabetes_range"]
+    low = _people(others & ~cohort["pressure_referred"] & cohort["urgent_low_reading"])
+    pressure = _people(others & cohort["pressure_referred"])
+    flagged_share = percent(_people(flagged), _people(eligible | flagged))
     tested_share = percent(_people(flagged & tested), _people(flagged))
-    seen = _people(referred & cohort["attended"])
-    return [
-        step(
+    steps = [
+        _step(
             "Screened",
-            np.ones(len(cohort), bool),
-            eligible,
+            everyone,
+            everyone,
             "{dark} adults had their risk scored (dark). {pale} were already diagnosed, pregnant, under 18 or "
             "without an age or sex.",
+            eligible,
         ),
-        step("Flagged", flagged, flagged, f"For a blood test, by risk or symptoms: {flagged_share} of those scored."),
-        step("Tested", tested, flagged, f"{{dark}} of the flagged (dark), or {tested_share}, and {{pale}} others."),
-        step(
+        _step("Flagged", flagged, everyone, f"For a blood test, by risk or symptoms: {flagged_share} of those scored."),
+        _step(
+            "Tested",
+            tested,
+            everyone,
+            f"{{dark}} of the flagged (dark), or {tested_share}, and {{pale}} others.",
+            flagged,
+        ),
+        _step(
             "Referred",
             referred,
-            cohort.new_in_range,
-            "{dark} newly in the diabetes range (dark), and {pale} for other reasons, such as blood pressure.",
+            everyone,
+            f"{{dark}} newly in the diabetes range (dark). Of the rest, {pressure:,} for blood pressure, {low:,} for a "
+            f"very low reading though well, and {_people(others) - pressure - low:,} for other reasons.",
+            cohort["diabetes_range"],
         ),
-        step(
-            "Confirmed",
-            confirmed,
-            confirmed,
-            f"As diabetes, by a clinic. A finding is recorded for {seen:,} of the {_people(referred):,} referred.",
+        _step(
+            "Seen at a clinic",
+            referred & cohort["seen_at_clinic"],
+            everyone,
+            f"{percent(_people(referred & cohort['seen_at_clinic']), _people(referred))} of the referred.",
         ),
+        _step("Confirmed", cohort["diabetes_confirmed"], everyone, "As diabetes, by a clinic, for the first time."),
     ]
+    return Bars(steps)
 
 
-def strips(cohort: Screened) -> list[Cell]:
-    waiting, tested = cohort.needs("test"), cohort.found.tested
-    needed = {
-        "flagged and not yet tested": waiting & ~tested & cohort.flagged,
-        "drawn for the audit and not yet tested": waiting & ~tested & ~cohort.flagged,
-        "with a random reading that needs a fasting one": waiting & tested,
-        "with a reading that could not be used": cohort.needs("correct") & cohort["unusable_blood"],
-    }
-    counts = {label: _people(chosen) for label, chosen in needed.items()}
-    why = "; ".join(f"{count:,} {label}" for label, count in counts.items() if count)
-    return [
-        Cell(
-            f"{cohort.visits['strips'].sum():,} used",
-            "One for each reading on record. Spoilt strips and repeats are extra.",
+def pressure_cascade(cohort: Screened) -> Bars:
+    measured, referred = cohort["pressure_measured"], cohort["pressure_referred"]
+    seen = referred & cohort["seen_at_clinic"]
+    waiting = _people(cohort.needs("pressure_recheck"))
+    steps = [
+        _step("Measured", measured, measured, f"{percent(_people(measured), len(cohort))} of those screened."),
+        _step(
+            "Raised",
+            cohort["pressure_raised"],
+            measured,
+            f"{RAISED_IN_WORDS} at any visit: {{share}} of those measured. For {waiting:,}, a recheck is next.",
         ),
-        Cell(f"{sum(counts.values()):,} still needed", f"{why}." if why else "Nobody is waiting for a test."),
+        _step("Referred", referred, measured, "With their pressure as a reason."),
+        _step("Seen at a clinic", seen, measured, f"{percent(_people(seen), _people(referred))} of those referred."),
+        _step("Confirmed", cohort["hypertension_confirmed"], measured, "As hypertension, by a clinic."),
     ]
+    return Bars(steps)
 
 
-def by_group(cohort: Screened, groupings: Sequence[Grouping]) -> Grid | str:
-    if not groupings:
-        return f"Most groups have fewer than {LEAST_GROUP} people, so a breakdown could identify someone."
-    steps = {"Flagged": cohort.flagged, "Tested": cohort.found.tested}
-    findings = {
-        "Newly in range": cohort.new_in_range,
-        "Referred": cohort["referred"],
-        "Confirmed": cohort["confirmed"],
-        "Already diagnosed": cohort.diagnosed,
-    }
-
-    def cells(grouping: Grouping, name: str, chosen: Mask) -> list[Cell]:
-        counts, sizes = grouping.count(chosen), grouping.count()
-        hide = grouping.hidden(counts, sizes, sensitive=name in findings) & chosen.any()
-        return [
-            HIDDEN if is_hidden else Cell(f"{count:,}", f"({percent(count, size)})")
-            for count, size, is_hidden in zip(counts, sizes, hide, strict=True)
+def pressure_care(cohort: Screened) -> Bars | None:
+    """None where nobody was asked."""
+    told, medicine = (column(cohort.answers, name) for name in ("hypertension_told", "bp_medication"))
+    asked = adults(cohort) & cohort["pressure_measured"] & ((told >= 0) | (medicine >= 0))
+    raised, treated = cohort["first_pressure_raised"], medicine == 1
+    affected = asked & (raised | treated)
+    if not affected.any():
+        return None
+    steps = [
+        _step("Raised or treated", affected, affected, f"Of {_people(asked):,} adults who were measured and asked."),
+        _step("Aware", affected & ((told == 1) | treated), affected, "{share} had been told of it."),
+    ]
+    if (asked & (medicine >= 0)).any():
+        steps += [
+            _step("Treated", affected & treated, affected, "{share} take medicine for it."),
+            _step(
+                "Controlled", affected & ~raised, affected, "{share} take medicine, and their pressure was not raised."
+            ),
         ]
-
-    sections = []
-    for grouping in groupings:
-        columns = [cells(grouping, name, chosen) for name, chosen in (steps | findings).items()]
-        rows = zip(grouping.labels, grouping.count(), *columns, strict=True)
-        sections.append(Section(grouping.title, [GridRow(label, [Cell(f"{n:,}"), *rest]) for label, n, *rest in rows]))
-    return Grid(
-        ["", "Screened", *steps, *findings],
-        sections,
-        [
-            "Percentages are of those screened, and are not prevalences. In range means in the diabetes range.",
-            f"• hides a count under {LEAST_COUNT}, a finding shared by a whole group, or a count from which one of "
-            f"those could be worked out. Groups of fewer than {LEAST_GROUP} people are put together.",
-        ],
-    )
+    return Bars(steps, ["As people were first found, and not weighted. Pregnant women are left out."])

@@ -23,11 +23,14 @@ def visit_facts(rounds: Rounds) -> Facts:
     readings = [[name for name in BLOOD if name.startswith(test)] for test in GLUCOSE_TESTS]
     has_glucose = np.any([usable[name] for names in readings for name in names], axis=0)
     untreated = has_glucose & (folded.decisions["reason.already_diagnosed"] == 0)
+    raised_pressure = folded.decisions["reason.raised_pressure"] > 0
     facts = {
         "answered": np.any(list(entered.values()), axis=0),
         "scored": outcomes(folded.answers).eligible & folded.people.visits.is_screening(),
         "strips": sum(entered[mmol] | entered[mgdl] for mmol, mgdl in readings),  # one reading may be in both units
         "implausible": np.any([entered[name] & ~usable[name] for name in FIELD], axis=0),
+        "has_pressure": (usable["sbp"] & usable["dbp"]) | raised_pressure,  # either number alone can be raised
+        "raised_pressure": raised_pressure,
         "untreated": untreated,
         "low": untreated & (folded.decisions["reason.low_glucose"] > 0),
         **{f"entered.{name}": entered[name] for name in MEASURES},

@@ -36,6 +36,24 @@ def wilson(share: float, size: float, quantile: float = NORMAL_QUANTILE) -> tupl
     return max((share + pull / 2 - half) / (1 + pull), 0), min((share + pull / 2 + half) / (1 + pull), 1)
 
 
+def limits_by_part(is_case: Mask, weights: Floats, part: NDArray[np.intp]) -> tuple[float, float]:
+    """For parts sampled at very different rates, where a thin part's few cases say little about its variance.
+
+    Each part has Wilson's limits with a continuity correction, and their distances from its share add in squares
+    (Zou and Donner's MOVER). So a part with no case seen still leaves room for the cases that it may hold.
+    """
+    total = float(weights.sum())
+    share = float(weights @ is_case) / total
+    below = above = 0.0
+    for own in (part == each for each in np.unique(part)):
+        own_total, squares = float(weights[own].sum()), float(weights[own] @ weights[own])
+        own_share, size = float(weights[own] @ is_case[own]) / own_total, own_total**2 / squares
+        low, high = wilson(max(own_share - 0.5 / size, 0), size)[0], wilson(min(own_share + 0.5 / size, 1), size)[1]
+        below += (own_total / total * (own_share - low)) ** 2
+        above += (own_total / total * (high - own_share)) ** 2
+    return max(share - math.sqrt(below), 0), min(share + math.sqrt(above), 1)
+
+
 class Design:
     """Clusters are taken as drawn with replacement within strata. With none given, each person is a cluster."""
 

@@ -80,6 +80,7 @@ def tested_sample(
     if weights is not None and _allow_for_testing(base[eligible], begun[eligible], risk[eligible]):
         base = base * (begun | ~eligible)
     covered = eligible & (base > 0)
+    counted: Floats
     bases = [] if weights is None else ["the file's sampling weights"]
 
     if (begun & covered).sum() < NEARLY_EVERYONE * covered.sum() and ((chance > 0) & (chance < 1)).any():
@@ -100,7 +101,7 @@ def tested_sample(
         bias = bias or _few_came_back(sent_back, settled)
         counted = np.where(sent_back, scaled(counted * settled, counted, sent_back), counted)
         bases.append("those who came back fasting standing for all who were asked to")
-    counted = counted * settled
+    counted = np.where(settled, counted, 0)
 
     bias = unflagged_unseen(counted > 0, eligible, flagged) or bias
     bias = bias or _cut_at_threshold(risk[eligible], flagged[eligible], model.settings["threshold"])
