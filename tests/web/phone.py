@@ -21,7 +21,7 @@ FILL_STEP = """(answers) => {
         if (question.querySelector("[type=checkbox]")) {
             if (text) question.querySelector(`[value=${text}]:not(:checked)`)?.click();
         } else if (!box && (text || !question.querySelector(":checked"))) {
-            question.querySelector(`[value=${text ?? "no"}]`).click();
+            question.querySelector(`[value="${text ?? (question.id === "eaten" ? "unknown" : "no")}"]`).click();
         }
     }
 }"""
@@ -75,7 +75,7 @@ class Phone:
             if box.count():
                 box.fill(text)
             else:
-                self.page.locator(f"input[name={name}][value={text}]").check()
+                self.page.locator(f"input[name={name}][value='{text}']").check()
 
     def press(self, label):
         """Press a button or link, and wait for the screen that it opens."""

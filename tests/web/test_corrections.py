@@ -8,7 +8,7 @@ from glyscreen import History
 from glyscreen.decision.fields import FIELD
 from web.phone import HIGH_RISK, LOW_RISK
 
-REFERRED = HIGH_RISK | {"eaten": "no", "meter": "8"}
+REFERRED = HIGH_RISK | {"eaten": "10", "meter": "8"}
 
 
 def registered(cli):
@@ -17,7 +17,7 @@ def registered(cli):
 
 
 def test_a_correction_replaces_a_visit_that_the_register_already_has(phone, cli, tmp_path):
-    phone.screen(HIGH_RISK | {"eaten": "no", "meter": "15.4"})
+    phone.screen(HIGH_RISK | {"eaten": "10", "meter": "15.4"})
     code = phone.code
     phone.forward()
     (first,) = phone.export(tmp_path / "first.csv")
@@ -87,7 +87,7 @@ def test_a_wrong_finding_is_corrected_withdrawn_and_restored(phone, tmp_path):
 
 def test_correcting_an_earlier_visit_changes_what_rested_on_it(phone):
     phone.screen(HIGH_RISK | {"symptoms": "yes"})
-    phone.follow_up({"eaten": "yes", "meter": "12"})
+    phone.follow_up({"eaten": "3", "meter": "12.5"})
     assert phone.action == "urgent"
     phone.open_visit("New screening")
     phone.press("Change answers")
@@ -109,7 +109,7 @@ def test_a_correction_keeps_a_finding_that_would_no_longer_be_asked_for(phone, t
 
 
 def test_a_repeat_is_a_correction_with_every_other_answer_unchanged(phone, tmp_path):
-    phone.screen(LOW_RISK | {"eaten": "no", "meter": "2.8"})
+    phone.screen(LOW_RISK | {"eaten": "10", "meter": "2.8"})
     phone.press("Enter the repeat")
     phone.answer({"meter": "5"})
     assert phone.action == "routine"

@@ -13,7 +13,7 @@ from web.phone import HIGH_RISK, LOW_RISK
 
 
 def add_glucose(phone, reading):
-    phone.follow_up({"eaten": "no", "meter": reading})
+    phone.follow_up({"eaten": "10", "meter": reading})
 
 
 def test_a_person_stays_due_from_test_to_clinic(phone):
@@ -47,7 +47,7 @@ def test_a_follow_up_shows_the_action_that_batch_gives_it(phone, cli, tmp_path):
         (LOW_RISK | {"symptoms": "yes"}, "4.8", "refer"),
         (HIGH_RISK | {"weight_loss": "yes"}, "7.4", "urgent"),
         (HIGH_RISK | {"sbp": "190"}, "4.8", "urgent"),
-        (HIGH_RISK | {"eaten": "no", "meter": "2.5"}, "7.4", "urgent"),
+        (HIGH_RISK | {"eaten": "10", "meter": "2.5"}, "7.4", "urgent"),
     ]
     for answers, reading, action in cases:
         phone.screen(answers)
@@ -60,23 +60,26 @@ def test_a_follow_up_shows_the_action_that_batch_gives_it(phone, cli, tmp_path):
 
 
 def test_a_follow_up_asks_about_today_and_stores_nothing_carried(phone, tmp_path):
-    phone.screen(HIGH_RISK | {"sbp": "150", "eaten": "yes", "meter": "8.2"})
+    phone.screen(HIGH_RISK | {"sbp": "150", "eaten": "3", "meter": "8.2"})
     phone.press("Follow-up visit")
     assert phone.asked == ["danger_signs", "diagnosed_diabetes", "symptoms", "weight_loss"]
     phone.answer({}, until="body")
     assert phone.asked == ["sbp", "dbp", "pulse"]
-    phone.answer({"eaten": "no", "meter": "4.4"})
+    phone.answer({"eaten": "10", "meter": "4.4"})
     assert phone.action == "advise"
     phone.shows("Have your blood pressure checked again")
     phone.forward()
     first, second = phone.export(tmp_path / "out.csv")
-    assert {name: second[name] for name in FIELD if second[name] not in ("", "no")} == {"fasting_glucose_mmol": "4.4"}
+    assert {name: second[name] for name in FIELD if second[name] not in ("", "no")} == {
+        "fasting_glucose_mmol": "4.4",
+        "hours_since_meal": "10",
+    }
     assert (second["follows"], second["seen_earlier"]) == (first["record_id"], "raised_pressure")
 
 
 def test_an_answer_asked_because_of_an_earlier_visit_is_exported(phone, tmp_path):
     phone.screen(HIGH_RISK | {"symptoms": "yes"})
-    phone.follow_up({"eaten": "no", "meter": "5", "ketones": "yes"})
+    phone.follow_up({"eaten": "10", "meter": "5", "ketones": "yes"})
     phone.forward()
     rows = phone.export(tmp_path / "out.csv")
     assert [(row["symptoms"], row["ketones"]) for row in rows] == [("yes", "no"), ("", "yes")]
@@ -165,7 +168,7 @@ def test_a_code_from_another_device_starts_a_follow_up_that_is_never_routine(pho
     phone.press("Follow-up visit")
     phone.enter(sent_to_clinic=sent)
     assert ("clinic_outcome" in phone.asked) == (sent == "yes")
-    phone.answer(LOW_RISK | {"eaten": "no", "meter": "4.5"})
+    phone.answer(LOW_RISK | {"eaten": "10", "meter": "4.5"})
     assert (phone.action, phone.code) == (action, code)
     phone.shows("The earlier records are not here.")
     phone.forward()
@@ -178,7 +181,7 @@ def test_a_code_from_another_device_starts_a_follow_up_that_is_never_routine(pho
 
 
 def test_one_finding_closes_two_referrals_and_several_may_be_ticked(phone, tmp_path):
-    phone.screen(HIGH_RISK | {"eaten": "no", "meter": "7.4"})
+    phone.screen(HIGH_RISK | {"eaten": "10", "meter": "7.4"})
     add_glucose(phone, "7.8")
     phone.add_outcome("did_not_attend", "hypertension", "no_diabetes", "diabetes")
     assert phone.needs == []
@@ -189,13 +192,13 @@ def test_one_finding_closes_two_referrals_and_several_may_be_ticked(phone, tmp_p
 
 
 def test_a_normal_reading_at_a_follow_up_leaves_an_urgent_need_open_and_is_not_cut_short(phone):
-    phone.screen(LOW_RISK | {"eaten": "no", "meter": "2.8"})
+    phone.screen(LOW_RISK | {"eaten": "10", "meter": "2.8"})
     phone.page.clock.set_fixed_time(datetime.now(UTC) + timedelta(days=1))
     phone.page.reload()
     assert phone.action == "urgent"
     assert "Enter the repeat" not in phone.text
     phone.follow_up({}, until="glucose")
-    phone.answer({"eaten": "no", "meter": "5.0"})
+    phone.answer({"eaten": "10", "meter": "5.0"})
     assert phone.action == "urgent"
     assert "give sugar" not in phone.text
     assert "Overdue" in phone.needs[0]
@@ -205,16 +208,16 @@ def test_a_child_who_was_urgent_for_thirst_can_still_be_tested(phone):
     phone.screen({"age": "9", "sex": "male", "symptoms": "yes"})
     assert phone.action == "urgent"
     phone.follow_up({}, until="glucose")
-    phone.answer({"eaten": "yes", "meter": "25"})
+    phone.answer({"eaten": "3", "meter": "25.5"})
     phone.shows("Glucose is dangerously high.")
 
 
 def test_a_diagnosed_person_s_retest_is_a_follow_up_and_a_second_low_is_urgent(phone, tmp_path):
-    diagnosed = {"diagnosed_diabetes": "yes", "in_diabetes_care": "yes", "eaten": "yes", "meter": "3.5"}
+    diagnosed = {"diagnosed_diabetes": "yes", "in_diabetes_care": "yes", "eaten": "3", "meter": "3.5"}
     phone.screen(HIGH_RISK | diagnosed)
     assert phone.action == "refer"
     phone.press("Add a glucose result")
-    phone.answer({"in_diabetes_care": "yes", "eaten": "yes", "meter": "3.3"})
+    phone.answer({"in_diabetes_care": "yes", "eaten": "3", "meter": "3.3"})
     assert phone.action == "urgent"
     phone.forward()
     rows = phone.export(tmp_path / "out.csv")
@@ -232,7 +235,7 @@ def test_a_visit_with_nothing_measured_leaves_a_recheck_open(phone):
 
 
 def test_years_on_a_person_is_due_again_older_and_an_old_reading_excuses_no_test(phone):
-    phone.screen(HIGH_RISK | {"age": "40", "eaten": "no", "meter": "4.2"})
+    phone.screen(HIGH_RISK | {"age": "40", "eaten": "10", "meter": "4.2"})
     code = phone.code
     phone.forward()
     assert phone.listed == []
@@ -250,7 +253,7 @@ def test_years_on_a_person_is_due_again_older_and_an_old_reading_excuses_no_test
 
 def test_a_need_from_a_reset_clock_is_due_now(phone):
     phone.page.clock.set_fixed_time(datetime(1970, 1, 2, tzinfo=UTC))
-    phone.screen(HIGH_RISK | {"eaten": "no", "meter": "8"})
+    phone.screen(HIGH_RISK | {"eaten": "10", "meter": "8"})
     assert phone.needs[0] == "Clinic visit"
     code = phone.code
     phone.forward()

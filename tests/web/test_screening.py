@@ -15,9 +15,9 @@ def test_the_unit_must_be_chosen_and_is_then_always_shown(open_tab, publish):
     phone.set_up("mgdl")
     phone.screen(HIGH_RISK, until="glucose")
     assert phone.page.locator(".unit").inner_text() == "mg/dL"
-    phone.enter(eaten="no", meter="7.2")
+    phone.enter(eaten="10", meter="7.2")
     phone.try_forward()
-    phone.shows("Enter a number from 10 to 1000")
+    phone.shows("A meter in mg/dL shows no decimals")
     phone.enter(meter="126")
     phone.forward()
     assert phone.action == "refer"
@@ -62,7 +62,7 @@ def test_an_urgent_pressure_is_not_held_up_and_its_repeat_resumes_the_screening(
     phone.enter(sbp="150", dbp="88")
     phone.forward()
     assert phone.step == "body"  # the height still has to be put right
-    phone.answer({"height_cm": "168", "eaten": "no", "meter": "4.5"})
+    phone.answer({"height_cm": "168", "eaten": "10", "meter": "4.5"})
     assert phone.action == "advise"
     assert "Enter the repeat" not in phone.text
 
@@ -83,7 +83,7 @@ def test_a_reading_is_judged_only_when_whole_and_a_low_one_is_repeated_once(phon
 
 def test_anyone_may_bring_a_reading_and_a_meter_s_limit_is_urgent(open_tab, publish, tmp_path):
     phone = open_tab(publish()).set_up("mgdl")
-    phone.screen(LOW_RISK | {"eaten": "yes", "meter": ">600"})
+    phone.screen(LOW_RISK | {"eaten": "3", "meter": ">600"})
     assert phone.action == "urgent"
     phone.forward()
     assert phone.export(tmp_path / "out.csv")[0]["random_glucose_mgdl"] == ">600"
@@ -99,7 +99,7 @@ def test_implausible_and_missing_answers_are_named_and_block_the_way(phone):
     phone.try_forward()
     assert phone.page.locator(".complaint:visible").all_inner_texts() == [
         "This height and weight do not fit together. Check both.",
-        "This waist is too small. Use centimetres, not inches.",
+        "This waist is too small. Use centimetres, not inches, and check the weight.",
         "The upper pressure must be above the lower one. Check both.",
         "Enter a number from 30 to 220.",
     ]

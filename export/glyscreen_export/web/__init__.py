@@ -30,7 +30,7 @@ TEMPLATES = jinja2.Environment(
 
 def app_modules(model: Model) -> dict[str, str]:
     """By file name. Those from source/history need no browser."""
-    generated = {"shared.js": shared_module(), "traced.js": traced_module()}
+    generated = {"shared.js": shared_module(model), "traced.js": traced_module()}
     return decision_modules(model) | read_modules(HERE / "source") | generated
 
 

@@ -8,7 +8,8 @@ from glyscreen.decision.fields import FIELD
 from glyscreen.files.quoting import FORMULA_SIGNS
 from glyscreen.history import clock, codes, ids, records, state
 from glyscreen.history.needs import NEEDS, REFERRALS
-from glyscreen.interview import questions
+from glyscreen.interview import questions, units
+from glyscreen.model import Model
 from glyscreen_export.javascript.generate import constants, nested
 
 # The interview's sections that share a screen, under the name of the one that gives its heading.
@@ -21,8 +22,10 @@ SCREENS = {
 }
 
 
-def shared_module() -> str:
-    return "".join([_words(), _records(), _history(), _interview()])
+def shared_module(model: Model) -> str:
+    known = {field.name for field in model.fields}
+    later_fields = constants(LATER_FIELDS=[asdict(field) for name, field in FIELD.items() if name not in known])
+    return "".join([later_fields, _words(), _records(), _history(), _interview()])
 
 
 def _words() -> str:
@@ -80,7 +83,11 @@ def _interview() -> str:
         SECTIONS=questions.SECTIONS,
         HEADINGS=questions.HEADINGS,
         QUESTIONS=questions.QUESTIONS,
-        REPLIES=questions.REPLIES,
+        REPLIES={name: key for name, key in questions.REPLIES.items() if name != "eaten"},
+        MEAL_HOURS=questions.MEAL_HOURS,
+        FASTING_HOURS=questions.FASTING_HOURS,
+        FITS_BOTH=units.FITS_BOTH,
+        HIGHEST_SHOWN_MMOL=units.HIGHEST_SHOWN_MMOL,
         REQUIRED=questions.REQUIRED,
         CROSS_CHECKS=questions.CROSS_CHECKS,
         REPEATS=questions.REPEATS,

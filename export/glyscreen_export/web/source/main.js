@@ -14,6 +14,7 @@ import { visitPage } from "./pages/visit.js";
 import { showPage, showStorageState } from "./parts/frame.js";
 import { unexportedCount } from "./records/csv.js";
 import { migrateFormat1 } from "./records/format-1.js";
+import { migrateFormat2 } from "./records/format-2.js";
 import { removeErased } from "./records/kept.js";
 import { preferences } from "./records/preferences.js";
 import { openStore, storageState, storeEvents } from "./records/store.js";
@@ -41,6 +42,7 @@ function route() {
 async function start() {
   await openStore(() => {
     migrateFormat1();
+    migrateFormat2();
     removeErased();
   });
   route();

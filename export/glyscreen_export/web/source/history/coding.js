@@ -2,9 +2,10 @@
 
 import { UNKNOWN, UNREADABLE, model } from "../../../javascript/source/model.js";
 import { foldText, meterMessage, parseNumber, withoutUnit } from "../../../javascript/source/text.js";
-import { GRADE_WORDS, SEX_WORDS, UNKNOWN_WORDS, YES_NO_WORDS } from "../shared.js";
+import { GRADE_WORDS, LATER_FIELDS, SEX_WORDS, UNKNOWN_WORDS, YES_NO_WORDS } from "../shared.js";
 
-export const FIELDS = new Map(model.fields.map((field) => [field.name, field]));
+// A record keeps an answer even if the model is older than its field.
+export const FIELDS = new Map([...model.fields, ...LATER_FIELDS].map((field) => [field.name, field]));
 const LARGEST_ANSWER = 1e9;
 
 const meaningIn = (words, text) => (Object.keys(words).includes(text) ? words[text] : undefined);

@@ -8,16 +8,16 @@ import { CLOSED, FINDINGS, FIRST_STATE, NEED_ACTIONS, NONE_SEEN, SEEN_EARLIER, S
 import { runCarry, runStep } from "../traced.js";
 import { findingsOf, isErasure, kindOf, wordsIn } from "./cells.js";
 import { dayOf, today } from "./clock.js";
-import { codeOf } from "./coding.js";
+import { FIELDS, codeOf } from "./coding.js";
 import { arrange } from "./order.js";
 
 const NEEDS = Object.keys(NEED_ACTIONS);
-const UNANSWERED = Object.fromEntries(model.fields.map(({ name }) => [name, UNKNOWN]));
+const UNANSWERED = Object.fromEntries([...FIELDS.keys()].map((name) => [name, UNKNOWN]));
 const NOTHING_FOUND = Object.fromEntries(FINDINGS.map((finding) => [finding, false]));
 
 function stepInputs(record, { state, standing }) {
   const answer = { ...UNANSWERED };
-  for (const field of model.fields) if (record[field.name]) answer[field.name] = codeOf(field, record[field.name]);
+  for (const name in record) if (FIELDS.has(name)) answer[name] = codeOf(FIELDS.get(name), record[name]);
   const found = { ...NOTHING_FOUND };
   for (const finding of findingsOf(record)) found[finding] = true;
   const seen = { ...NONE_SEEN };

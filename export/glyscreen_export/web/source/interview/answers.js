@@ -2,30 +2,37 @@
 
 import { UNKNOWN } from "../../../javascript/source/model.js";
 import { correction, newVisit } from "../history/additions.js";
-import { filled } from "../history/cells.js";
 import { FIELDS, cellOf, codeOf } from "../history/coding.js";
 import { decideAt, foldWith } from "../history/fold.js";
 import { keptRecord, recordsOf } from "../records/kept.js";
 import { preferences } from "../records/preferences.js";
-import { CROSS_CHECKS, GLUCOSE_UNITS, QUESTIONS, READING_FIELDS, RECORD_COLUMNS } from "../shared.js";
+import { CROSS_CHECKS, FASTING_HOURS, GLUCOSE_UNITS, MEAL_HOURS, QUESTIONS, RECORD_COLUMNS } from "../shared.js";
 import { REPLIES, REQUIRED, YES_NO } from "../shared.js";
 import { runFlow } from "../traced.js";
+import { columnOf, fieldOf, fixUnits, isInDoubt, isRefused, unitOf } from "./readings.js";
 
 // The boxes that these would open are always drawn, and may be left empty. That saves two taps.
 export const ASSUMED_REPLIES = { has_reading: "yes", has_other_tests: "yes" };
 
-const columnOf = (question, unit, isFasting) => READING_FIELDS[question]?.[unit][Number(isFasting)] ?? question;
-export const fieldOf = ({ unit }, question, isFasting = false) => FIELDS.get(columnOf(question, unit, isFasting));
-
-// A record as it was `typed`, with the `unit` of its readings and the `columns` that hold those answers.
+// A record as it was `typed`, with the `columns` that hold those answers.
 export function asTyped(record) {
-  const holding = (question, unit) => [true, false].map((it) => columnOf(question, unit, it)).find((it) => record[it]);
-  const hasReadingsIn = (unit) => Object.keys(READING_FIELDS).some((question) => holding(question, unit));
-  const unit = Object.keys(GLUCOSE_UNITS).find(hasReadingsIn) ?? preferences().unit;
-  const columns = filled(Object.fromEntries(QUESTIONS.map((question) => [question, holding(question, unit)])));
-  const typed = Object.fromEntries(Object.entries(columns).map(([question, column]) => [question, record[column]]));
-  if (typed.meter) typed.eaten = columns.meter === columnOf("meter", unit, true) ? "no" : "yes";
-  return { typed, unit, columns: Object.values(columns) };
+  const typed = {};
+  const columns = [];
+  for (const question of QUESTIONS) {
+    const holding = (unit) => [true, false].map((it) => columnOf(question, unit, it)).find((column) => record[column]);
+    const unit = Object.keys(GLUCOSE_UNITS).find(holding);
+    if (!unit) continue;
+    typed[question] = record[holding(unit)];
+    columns.push(holding(unit));
+    fixUnits(typed, unit);
+  }
+  if (typed.meter) {
+    const wasFasting = columns.includes(columnOf("meter", typed.meter_unit, true));
+    const saysFasting = codeOf(fieldOf(typed, "eaten"), typed.eaten) >= FASTING_HOURS;
+    // Older records have no hours, and a file's may contradict its column, which is what the result rested on.
+    if (wasFasting !== saysFasting || !typed.eaten) typed.eaten = wasFasting ? String(MEAL_HOURS.over_8) : "unknown";
+  }
+  return { typed, columns };
 }
 
 function blankRecord({ id, code, kind, village, typed }, old) {
@@ -40,9 +47,9 @@ function blankRecord({ id, code, kind, village, typed }, old) {
 }
 
 // Each answer in turn, if the flow asks for it. What was typed under a question that no longer applies is left out.
-function followFlow({ typed, unit, draw }, blank, place, alsoAsked = []) {
+function followFlow({ typed, draw }, blank, place, alsoAsked = []) {
   const record = { ...blank };
-  const reply = Object.fromEntries(Object.keys(REPLIES).map((question) => [question, UNKNOWN]));
+  const reply = Object.fromEntries([...Object.keys(REPLIES), "eaten"].map((question) => [question, UNKNOWN]));
   function soFar() {
     const visit = decideAt(record, place);
     return { ...visit, flow: runFlow({ ...visit.inputs, guide: visit.decision.guide, reply, draw }) };
@@ -53,8 +60,8 @@ function followFlow({ typed, unit, draw }, blank, place, alsoAsked = []) {
     if (!visit.flow.ask[question] && !alsoAsked.includes(question)) continue;
     asked.add(question);
     const text = ASSUMED_REPLIES[question] ?? typed[question];
-    if (!text) continue;
-    const column = columnOf(question, unit, visit.flow.fasting);
+    if (!text || isInDoubt(typed, question) || (question === "eaten" && !typed.meter?.trim())) continue;
+    const column = columnOf(question, unitOf(typed, question), visit.flow.fasting);
     const field = question in REPLIES ? YES_NO : FIELDS.get(column);
     const cell = field ? cellOf(field, text) : text;
     if (question in REPLIES) reply[question] = codeOf(YES_NO, text);
@@ -80,9 +87,10 @@ export function visitSoFar(draft) {
 // The key of the wording for what is wrong with one answer, if anything is.
 export function complaintAbout(draft, question, { flow, decision }) {
   const { typed } = draft;
-  const field = fieldOf(draft, question, flow.fasting);
+  const field = fieldOf(typed, question, flow.fasting);
   if (["household", "clinic_outcome"].includes(question)) return undefined;
-  if (question === "eaten" && !typed.meter?.trim()) return undefined;
+  if (question === "eaten") return typed.meter?.trim() && !typed.eaten ? "check.required" : undefined;
+  if (isRefused(typed, question)) return "check.unit";
   // "Don't know" is an answer, but a safety question that was scrolled past is not.
   if (!field?.unit) return typed[question] ? undefined : "check.required";
   const value = codeOf(field, typed[question]);

@@ -8,7 +8,8 @@ import { interviewOf, isErased } from "../records/kept.js";
 import { preferences } from "../records/preferences.js";
 import { RECORD_FORMAT, read, remove, write } from "../records/store.js";
 import { READING_FIELDS, REPEATS, REPLIES } from "../shared.js";
-import { asTyped, fieldOf, visitSoFar } from "./answers.js";
+import { asTyped, visitSoFar } from "./answers.js";
+import { fieldOf, unitQuestion } from "./readings.js";
 import { STEPS, isUrgent, questionsOn } from "./steps.js";
 
 let current; // not stored until there is consent and something has been entered
@@ -17,8 +18,6 @@ export function findDraft(id) {
   const draft = read("drafts", id) ?? (current?.id === id ? current : undefined);
   if (!draft || isErased(draft.code)) return undefined;
   current = JSON.parse(JSON.stringify(draft));
-  // A reading keeps the unit that it was typed in.
-  if (!Object.keys(READING_FIELDS).some((question) => current.typed[question])) current.unit = preferences().unit;
   return current;
 }
 
@@ -39,10 +38,10 @@ function openDraft(draft) {
 }
 
 function blankDraft(kind, code) {
-  const { unit, village } = preferences();
+  const { village } = preferences();
   const progress = { typed: {}, passed: [], repeated: [], step: STEPS[0] };
   // The audit's draw is made here, once, so that changing an answer cannot draw again.
-  return { format: RECORD_FORMAT, id: newRecordId(), kind, code, unit, village, draw: randomShare(), ...progress };
+  return { format: RECORD_FORMAT, id: newRecordId(), kind, code, village, draw: randomShare(), ...progress };
 }
 
 function draftAfter(kind, { participant_code, village, household }, typed = {}) {
@@ -55,13 +54,13 @@ export const screenAgain = (record) => openDraft(draftAfter("screening", record)
 export const startFollowUp = (record) => openDraft(draftAfter("follow_up", record, { consent: "yes" }));
 
 function draftCorrecting(record) {
-  const { typed, unit } = asTyped(record);
+  const { typed } = asTyped(record);
   const blank = draftAfter(record.visit, record, { consent: "yes", ...typed });
-  const draft = { ...blank, id: record.record_id, unit, ...interviewOf(record) };
+  const draft = { ...blank, id: record.record_id, ...interviewOf(record) };
   // A record does not hold "Don't know", but no screen is passed with one of these unanswered.
   const { asked } = visitSoFar(draft);
   for (const question of draft.passed.flatMap(questionsOn)) {
-    const isTapped = fieldOf(draft, question)?.kind === "yes_no" || (question in REPLIES && question !== "eaten");
+    const isTapped = fieldOf(typed, question)?.kind === "yes_no" || question in REPLIES;
     if (isTapped && asked.has(question) && !typed[question]) draft.typed[question] = "unknown";
   }
   return draft;
@@ -76,11 +75,11 @@ export function changeAnswers(record) {
 export function startRepeat(record, step) {
   const draft = draftCorrecting(record);
   function callsForRepeat(question) {
-    const field = fieldOf(draft, question);
+    const field = fieldOf(draft.typed, question);
     return screen({ [field.name]: codeOf(field, draft.typed[question]) }).first_steps.includes(step);
   }
   const questions = REPEATS[step].filter((question) => !(question in READING_FIELDS) || callsForRepeat(question));
-  for (const question of questions) delete draft.typed[question];
+  for (const question of [...questions, ...questions.map(unitQuestion)]) delete draft.typed[question];
   remove("drafts", draft.id);
   openDraft({ ...draft, step: "repeat", repeat: { step, questions }, urgentShown: false });
 }

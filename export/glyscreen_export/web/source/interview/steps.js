@@ -5,7 +5,7 @@ import { withResult } from "../history/additions.js";
 import { cellsWhere } from "../history/cells.js";
 import { keepRecord, recordsOf } from "../records/kept.js";
 import { LINK_COLUMNS, SAMPLING_COLUMNS, SCREENS, SECTIONS } from "../shared.js";
-import { ASSUMED_REPLIES, visitSoFar } from "./answers.js";
+import { ASSUMED_REPLIES, asTyped, visitSoFar } from "./answers.js";
 
 export const STEPS = Object.keys(SCREENS);
 
@@ -35,8 +35,11 @@ function withSampling(draft, visit) {
   return { ...record, selection_chance, audit_selected: flow.audit_selected ? "yes" : "no" };
 }
 
-const holdsTheSame = (one, other) =>
-  Object.keys({ ...one, ...other }).every((name) => LINK_COLUMNS.includes(name) || one[name] === other[name]);
+function holdsTheSame(one, other) {
+  const cell = (record, name) => (name === "hours_since_meal" ? asTyped(record).typed.eaten : record[name]);
+  const isSame = (name) => LINK_COLUMNS.includes(name) || cell(one, name) === cell(other, name);
+  return Object.keys({ ...one, ...other }).every(isSame);
+}
 
 export function saveDraft(draft) {
   const { code, draw, passed, repeated } = draft;

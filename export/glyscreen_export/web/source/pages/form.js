@@ -1,6 +1,7 @@
 // One screen of questions. An urgent answer ends the visit there.
 
-import { complaintAbout, fieldOf, visitSoFar } from "../interview/answers.js";
+import { complaintAbout, visitSoFar } from "../interview/answers.js";
+import { READINGS, asksUnit, fieldOf, fixUnits, isInDoubt, unitQuestion } from "../interview/readings.js";
 import { dropDraft, findDraft, keepDraft } from "../interview/draft.js";
 import { STEPS, isUrgent, isUrgentSoFar, questionsOn, saveDraft, stepsToCome } from "../interview/steps.js";
 import { button, element, replacePage } from "../parts/dom.js";
@@ -11,7 +12,8 @@ import { isErased, keptRecord, recordsOf } from "../records/kept.js";
 import { say } from "../records/preferences.js";
 import { HEADINGS, REPLIES, SCREENS, SECTIONS } from "../shared.js";
 
-const OTHER_TESTS = SECTIONS.glucose.slice(SECTIONS.glucose.indexOf("has_other_tests") + 1);
+const withUnits = (names) => names.flatMap((name) => (READINGS.includes(name) ? [name, unitQuestion(name)] : name));
+const OTHER_TESTS = withUnits(SECTIONS.glucose.slice(SECTIONS.glucose.indexOf("has_other_tests") + 1));
 
 // With the two questions that are the app's own. Once a visit is saved, withdrawing consent means erasing the person.
 function questionsToDraw({ id, code, kind, step, repeat }) {
@@ -65,7 +67,7 @@ export function formPage(id) {
   const draft = findDraft(id);
   if (!draft) return undefined;
   const controls = new Map(
-    questionsToDraw(draft).map((name) => [name, questionControl(draft, name, (text) => answer(name, text))]),
+    withUnits(questionsToDraw(draft)).map((name) => [name, questionControl(draft, name, (text) => answer(name, text))]),
   );
   const refusal = notice(say("form.no_consent"));
   const urgentReminder = actionCard("urgent");
@@ -78,10 +80,11 @@ export function formPage(id) {
     const visit = visitSoFar(draft);
     const refused = draft.typed.consent === "no";
     let firstWrong;
+    for (const reading of READINGS) if (asksUnit(draft.typed, reading)) visit.asked.add(unitQuestion(reading));
     for (const [name, { node, complain }] of controls) {
       node.hidden = name !== "consent" && (refused || !(visit.asked.has(name) || name === "household"));
       const complaint = node.hidden ? undefined : complaintAbout(draft, name, visit);
-      complain(showsComplaints && complaint ? say(complaint, fieldOf(draft, name)) : undefined);
+      complain(showsComplaints && complaint ? say(complaint, fieldOf(draft.typed, name)) : undefined);
       if (complaint) firstWrong = firstWrong ?? node;
     }
     const urgent = isUrgent(visit);
@@ -100,10 +103,15 @@ export function formPage(id) {
   function answer(name, text) {
     if (isErased(draft.code)) return leave("#"); // in another tab
     draft.typed[name] = text;
+    if (READINGS.includes(name)) {
+      delete draft.typed[unitQuestion(name)];
+      for (const radio of controls.get(unitQuestion(name)).node.querySelectorAll("input")) radio.checked = false;
+    }
     keepDraft(draft);
     const { urgent, consented, refused } = update();
     // A number is judged only once it is whole: the 2 of 25 would be a dangerously low glucose.
-    if (refused || fieldOf(draft, name)?.unit || name === "household") return;
+    if (refused || draft.step === "glucose" || draft.repeat || fieldOf(draft.typed, name)?.unit || name === "household")
+      return;
     if (!urgent) draft.urgentShown = false;
     else if (!consented) scrollTo(0, 0);
     else if (!draft.urgentShown) finish();
@@ -116,11 +124,15 @@ export function formPage(id) {
     if (refused) return leave("#");
     // No other question may hold up an urgent result, except a repeat that would replace its reading.
     const endsHere = urgent && !draft.urgentShown;
-    if (firstWrong && (!endsHere || !consented || draft.repeat)) {
+    if (
+      firstWrong &&
+      (!endsHere || !consented || draft.repeat || READINGS.some((it) => controls.has(it) && isInDoubt(draft.typed, it)))
+    ) {
       firstWrong.closest("details")?.setAttribute("open", "");
       firstWrong.querySelector("input").focus({ preventScroll: true });
       return firstWrong.scrollIntoView({ block: "center" });
     }
+    if (READINGS.some((it) => controls.has(it))) fixUnits(draft.typed);
     if (draft.repeat) draft.repeated.push(draft.repeat.step);
     else if (!firstWrong) draft.passed.push(draft.step);
     delete draft.repeat;
@@ -168,7 +180,6 @@ export function formPage(id) {
   const form = element("div", { class: "form", "data-step": draft.step, onkeydown }, questions, refusal);
   return {
     title: say(titleKey(draft, visit)),
-    unit: draft.unit,
     content: [progressBar(draft), urgentReminder, introduction(draft, visit), form],
     footer: [button("", back, say("app.back")), next],
   };

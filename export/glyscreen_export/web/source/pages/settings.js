@@ -23,9 +23,7 @@ export function settingsPage(chosen = preferences()) {
   const language = choiceControl({
     ...setting("language", "app.language"),
     hint: languages[chosen.language].machine_translated && say("machine_translated"),
-    options: Object.fromEntries(
-      Object.entries(languages).map(([code, { name }]) => [code, element("span", { lang: code }, name)]),
-    ),
+    options: Object.entries(languages).map(([code, { name }]) => [code, element("span", { lang: code }, name)]),
     onAnswer(code) {
       setPreferences({ language: code });
       showPage(settingsPage({ ...chosen, language: code }));
@@ -34,7 +32,7 @@ export function settingsPage(chosen = preferences()) {
   const unit = choiceControl({
     ...setting("unit", "glucose.unit"),
     hint: say("app.unit_hint"),
-    options: GLUCOSE_UNITS,
+    options: Object.entries(GLUCOSE_UNITS),
   });
   function save() {
     if (!chosen.unit) {

@@ -1,6 +1,7 @@
 // The referral slip, to print or to show on the screen. A name goes on it only by hand.
 
 import { model } from "../../../javascript/source/model.js";
+import { worthSaying } from "../../../javascript/source/wording.js";
 import { hasAnswers, lastOf } from "../history/cells.js";
 import { foldVisits, needsAfter, shownAfter } from "../history/fold.js";
 import { button, element } from "../parts/dom.js";
@@ -38,7 +39,7 @@ export function slipPage(code) {
       element("p", { class: "by-hand" }, say("app.slip_name")),
       actionCard(action),
       element("p", {}, needInWords(referral)),
-      titledList("heading.why", each("reason", reasons)),
+      titledList("heading.why", each("reason", worthSaying(reasons))),
       titledList("heading.problems", each("question", problems)),
       element("h2", {}, say("section.person")),
       notable(carriedFacts(lastOf(shown) ?? last)),

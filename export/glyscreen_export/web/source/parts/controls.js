@@ -16,10 +16,10 @@ function control(name, tag, build) {
 
 const hintFor = (name, hint) => element("p", { class: "hint", id: `${name}-hint`, hidden: !hint }, hint);
 
-// `options` maps each value to its label.
+// `options` has each value with its label.
 export function choiceControl({ name, label, hint, options, value, onAnswer }) {
   return control(name, "fieldset", (described, complaint) => {
-    const choices = Object.entries(options).map(([option, text]) => {
+    const choices = options.map(([option, text]) => {
       const state = { checked: option === value, onchange: () => onAnswer(option), "aria-describedby": described };
       const radio = element("input", { type: "radio", name, value: option, ...state });
       return element("label", { class: "choice" }, radio, element("span", {}, text));

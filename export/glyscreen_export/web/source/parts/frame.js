@@ -18,8 +18,8 @@ export function showStorageState() {
   if (storageWarning.textContent !== warning) storageWarning.textContent = warning;
 }
 
-export function showPage({ title, content, footer, unit = preferences().unit, isHome = false }) {
-  const { language } = preferences();
+export function showPage({ title, content, footer, isHome = false }) {
+  const { language, unit } = preferences();
   const heading = element("h1", { tabindex: -1 }, title);
   const way = isHome
     ? element("a", { href: "#settings", "aria-label": say("app.settings") }, icon("settings"))
