@@ -78,6 +78,12 @@ def test_each_thing_counts_once_a_round_in_the_month_of_its_visit(cohort_of, ind
     assert counted(cohort_of(ROWS), indicator, "month") == {(month, "all"): n for month, n in expected.items()}
 
 
+def test_a_finding_with_no_date_is_counted_in_no_month(cohort_of):
+    cohort = cohort_of([ROWS[0] | {"random_glucose_mmol": 12}, ROWS[2] | {"recorded_at": ""}])
+    assert counted(cohort, "diabetes_confirmed", "month") == {("undated", "all"): 1}
+    assert counted(cohort, "diabetes_range", "month") == {("2025-01", "all"): 1}
+
+
 def test_a_visit_counts_in_the_village_of_its_round(cohort_of):
     tested = {("all", "all"): 3, ("all", "village=Ferry"): 2, ("all", "village=Hilltop"): 1}
     assert counted(cohort_of(ROWS), "tested", "village") == tested
@@ -169,4 +175,5 @@ def test_a_month_with_no_screening_still_has_its_return_and_every_referral(cli, 
     options = ("--since", "2025-03", "--until", "2025-03", "--dhis2", "return.json", "--counts", "counts.csv")
     told = cli("report", write(tmp_path / "survey.csv", ROWS), *options, "--by", "month", "--by", "sex").stderr
     assert set(totals((tmp_path / "return.json").read_text()).values()) == {0}
+    assert "1 more from outside this period" in (tmp_path / "report.html").read_text("utf-8")
     assert "1 to see a clinic" in told and "1 visit(s) have no believable date" in told

@@ -71,11 +71,15 @@ def _first_usable(rounds: Rounds, name: str) -> NDArray[np.float32]:
     return np.where(source == NOBODY, UNKNOWN, values[source]).astype(np.float32)
 
 
+def _is_among(need: NDArray[Any], names: Iterable[str]) -> Mask:
+    return np.isin(need, [list(NEEDS).index(name) for name in names])
+
+
 def _referrals(rounds: Rounds) -> dict[str, NDArray[Any]]:
     """For each person, today: the most pressing need, and for a referral its date and whether a strip is in doubt."""
     folded, people = rounds.folded, rounds.folded.people
     need = folded["listed"][people.lasts].astype(np.int8)
-    is_open = [need == list(NEEDS).index(name) for name in REFERRALS]
+    is_open = [_is_among(need, [name]) for name in REFERRALS]
     opens, low_and_well = folded["opens.clinic_today"], is_low_and_well(rounds)
     closed_at = people.last_where(folded["state.due.clinic_today"] == CLOSED)
     return {
@@ -104,7 +108,7 @@ class Screened:
         self.people, self.visits = Table(), Table()
         self.recorded_days: set[int] = set()
         """Of every record, be it withdrawn or corrected since."""
-        self.unmatched = self.undated_visits = self.strips_ever = self.screened_ever = 0
+        self.unmatched = self.undated_visits = self.strips_ever = self.screened_ever = self.waiting_elsewhere = 0
         for people in pages:
             rounds = Rounds(fold(people, screener, *dict.fromkeys((*FOR_DUE, *OUTPUTS))), period.last_day)
             for_clinic.add(rounds.folded)
@@ -112,8 +116,9 @@ class Screened:
 
     def _add(self, rounds: Rounds) -> None:
         folded, people, visits = rounds.folded, rounds.folded.people, rounds.folded.people.visits
-        facts = visit_facts(rounds)
-        counted = indicators(rounds, self.screener.model, facts)
+        found = outcomes(folded.answers)
+        facts = visit_facts(rounds, found)
+        counted = indicators(rounds, self.screener.model, found, facts)
         of_round = {name: _first_usable(rounds, name) for name in ("sex", "age")}
         texts = {name: rounds.column(name) for name in self._keep}
         is_matched = people.any(facts["answered"] > 0) | ~people.any(visits.filled("clinic_outcome"))
@@ -136,9 +141,11 @@ class Screened:
         }
         texts |= {name: rounds.column(name) for name in (*SAMPLING, "seen_model")}
         texts = {name: cells.take(rounds.starts) for name, cells in texts.items()}
-        self.people.add(is_matched & self.period.holds(of_person["day"]), of_person, texts)
+        in_period = self.period.holds(of_person["day"])
+        self.people.add(is_matched & in_period, of_person, texts)
 
         self.recorded_days.update(map(day_of, people.records["recorded_at"].texts))
+        self.waiting_elsewhere += int((_is_among(of_person["need"], REFERRALS) & ~in_period).sum())
         self.unmatched += int((~is_matched).sum())
         self.undated_visits += int((matched & (rounds.days == UNDATED)).sum())
         self.strips_ever += int(facts["strips"].sum())
@@ -156,7 +163,7 @@ class Screened:
 
     def needs(self, *needs: str) -> Mask:
         """Those for whom one of these is the most pressing."""
-        return np.isin(self["need"], [list(NEEDS).index(need) for need in needs])
+        return _is_among(self["need"], needs)
 
     def flagged_by_own_model(self) -> tuple[int, int]:
         """How many were flagged, and how many scored, of those whom no other model than the report's decided on."""

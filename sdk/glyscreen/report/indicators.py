@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glyscreen.decision.fields import FIELD
-from glyscreen.decision.outcome import Mask, outcomes
+from glyscreen.decision.outcome import Mask, Outcomes
 from glyscreen.history.needs import REFERRALS
 from glyscreen.history.people import NOBODY
 from glyscreen.history.records import findings
@@ -39,7 +39,7 @@ def _flagged(rounds: Rounds, model: Model, eligible: Mask, tested: Mask) -> Mask
     by_model = evaluate(model.program.only(["guide.flagged"]), folded.answers, model.settings)[:, 0] > 0
     # A blood result at the same visit hides whether the questions had flagged the person.
     seen = visits["seen_test_due"].mapped("yes".__eq__, bool) | (by_model & (tested | ~visits.filled("seen_test_due")))
-    chance = numbers(chances.cells().tolist(), "selection_chance", highest=1)
+    chance = numbers(chances.texts, "selection_chance", highest=1)[chances.index]
     return np.asarray(_once(rounds, eligible) & np.where(chance > 0, chance == 1, seen))
 
 
@@ -47,9 +47,9 @@ def _once(rounds: Rounds, holds: Mask) -> Mask:
     return np.asarray(rounds.first_where(holds) == np.arange(len(holds)))
 
 
-def indicators(rounds: Rounds, model: Model, facts: Facts) -> dict[str, NDArray[Any]]:
+def indicators(rounds: Rounds, model: Model, found: Outcomes, facts: Facts) -> dict[str, NDArray[Any]]:
     """How much each visit adds. All but `strips_used` count a person once in a round, at the first visit that fits."""
-    folded, found = rounds.folded, outcomes(rounds.folded.answers)
+    folded = rounds.folded
 
     def finding(*wanted: str) -> Mask:
         return folded.people.visits["clinic_outcome"].mapped(

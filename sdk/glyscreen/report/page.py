@@ -44,7 +44,9 @@ def _when(cohort: Screened) -> str:
     period, days = cohort.period, cohort.visits["day"][cohort.visits["day"] > UNDATED]
     if not period.is_all_time:
         ends = [f"{word} {in_words(day)}" for word, day in (("from", period.since), ("up to", period.until)) if day]
-        return f"People screened {' '.join(ends)}, and what has become of them since. "
+        waiting = cohort.waiting_elsewhere
+        others = f"The referral list has {waiting:,} more from outside this period. " if waiting else ""
+        return f"People screened {' '.join(ends)}, and what has become of them since. {others}"
     if not len(days) or len(cohort) < LEAST_GROUP:
         return ""
     first, last = map(in_words, filter(None, map(date_of, (int(days.min()), int(days.max())))))

@@ -101,7 +101,7 @@ def strips(cohort: Screened, stock: int | None) -> Bars:
         left, spare = stock - ever, stock - ever - needed
         if spare < 0:
             outlook = f"That is {-spare:,} short of those used and still needed."
-        elif ever + needed:
+        elif ever + needed and cohort.period.is_all_time:  # a period knows only its own people's needs
             people = spare * cohort.screened_ever / (ever + needed)
             outlook = f"After those still needed, that is enough to screen about {float(f'{people:.2g}'):,.0f} more."
         else:

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from glyscreen.decision.coding import UNKNOWN
 from glyscreen.decision.fields import BLOOD, FIELD, GLUCOSE_TESTS
-from glyscreen.decision.outcome import outcomes
+from glyscreen.decision.outcome import Outcomes
 from glyscreen.history.summary import Rounds
 
 Facts = dict[str, NDArray[np.int8]]
@@ -14,8 +14,8 @@ MEASURES = ("height_cm", "weight_kg", "waist_cm", "sbp", "dbp")
 ROUNDABLE = {"Ages": ("age",), "Body measures": ("height_cm", "weight_kg", "waist_cm"), "Pressures": ("sbp", "dbp")}
 
 
-def visit_facts(rounds: Rounds) -> Facts:
-    """Small counts for each visit, of the answers as they were entered."""
+def visit_facts(rounds: Rounds, found: Outcomes) -> Facts:
+    """Small counts for each visit, of the answers as they were entered. `found` is by visit too."""
     folded = rounds.folded
     answers = dict(zip(FIELD, rounds.entered.T, strict=True))
     entered = {name: values != UNKNOWN for name, values in answers.items()}
@@ -26,7 +26,7 @@ def visit_facts(rounds: Rounds) -> Facts:
     raised_pressure = folded.decisions["reason.raised_pressure"] > 0
     facts = {
         "answered": np.any(list(entered.values()), axis=0),
-        "scored": outcomes(folded.answers).eligible & folded.people.visits.is_screening(),
+        "scored": found.eligible & folded.people.visits.is_screening(),
         "strips": sum(entered[mmol] | entered[mgdl] for mmol, mgdl in readings),  # one reading may be in both units
         "implausible": np.any([entered[name] & ~usable[name] for name in FIELD], axis=0),
         "has_pressure": (usable["sbp"] & usable["dbp"]) | raised_pressure,  # either number alone can be raised

@@ -37,7 +37,8 @@ class Subgroups:
         return self._estimate(is_case, np.arange(len(is_case)))
 
     def by_group(self, is_case: Mask, member: Rows, groups: int) -> Iterator[Estimate | None]:
-        own = np.split(np.argsort(member, kind="stable"), np.bincount(member, minlength=groups).cumsum()[:-1])
+        order = np.argsort(member.astype(np.min_scalar_type(groups)), kind="stable")  # small numbers sort fastest
+        own = np.split(order, np.bincount(member, minlength=groups).cumsum()[:-1])
         for rows, is_enough in zip(own, self._enough(is_case, own), strict=True):
             yield self._estimate(is_case, rows) if is_enough else None
 
