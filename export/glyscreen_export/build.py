@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from glyscreen.decision.coding import Field
 from glyscreen.decision.fields import FIELDS
-from glyscreen.decision.screening import NEUTRAL_SETTINGS, feature_matrix, screening_program
+from glyscreen.decision.screening import NEUTRAL_SETTINGS, THRESHOLD_OF, feature_matrix, screening_program
 from glyscreen.errors import GlyscreenError
 from glyscreen.model import Model
 from glyscreen.model.file import compact_json
@@ -16,7 +16,7 @@ from glyscreen.model.program.graph import Program
 from glyscreen.model.program.network import Floats, Network
 from glyscreen.screener import Screener
 from glyscreen.statistics.ranking import auc
-from glyscreen_export.probes import RISK_TOLERANCE, THRESHOLD_OF, random_answers
+from glyscreen_export.probes import RISK_TOLERANCE, random_answers
 from glyscreen_export.quantise import quantise
 from glyscreen_export.tflite.flatbuffer import constant_offset
 from glyscreen_export.tflite.lower import lower
@@ -36,7 +36,7 @@ def build_screening_model(
     card: Mapping[str, Any],
     labelled: Mapping[str, tuple[Floats, NDArray[Any]]],
 ) -> Model:
-    """`settings` needs the three thresholds. `labelled` has coded answers and labels for each float network."""
+    """`settings` needs the thresholds. `labelled` has coded answers and labels for each float network."""
     quantised = {role: quantise(network) for role, network in networks.items()}
     for role, network in networks.items():
         if network.layers[0].scales is None:

@@ -22,6 +22,9 @@ USUAL_RANGES = {
     "pulse": (50, 125),
     "fasting_glucose_mmol": (3.5, 7.5),
     "fasting_glucose_mgdl": (63, 135),
+    "random_glucose_mmol": (3.5, 12),
+    "random_glucose_mgdl": (63, 216),
+    "hours_since_meal": (0, 9),
 }
 
 

@@ -7,14 +7,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import roc_auc_score
 
+from glyscreen.decision.checked import checked_answers
 from glyscreen.errors import GlyscreenError
+from glyscreen.statistics.paper_scores import PAPER_SCORES
 from glyscreen.statistics.ranking import auc
 from glyscreen_training.datasets.cohorts import coded
 from glyscreen_training.evaluation.bootstrap import Bootstrap, interval
-from glyscreen_training.evaluation.checked import checked_answers
 from glyscreen_training.evaluation.figures import evaluate_model, headline
 from glyscreen_training.evaluation.logistic import out_of_fold_risk
-from glyscreen_training.evaluation.paper_scores import PAPER_SCORES
 
 
 @pytest.fixture(scope="module")

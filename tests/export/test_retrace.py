@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from glyscreen import Screener
+from glyscreen.adapt.calibration import logit
 from glyscreen.decision.screening import NETWORKS
 from glyscreen.errors import ModelError
 from glyscreen.model import load_model
@@ -33,6 +34,14 @@ def test_an_adapted_file_in_format_1_keeps_its_weights_settings_and_card(cli, tm
     for name, network in old.program.networks.items():
         assert new.program.networks[name].to_json() == network.to_json()
     assert Screener(new).screen(**PERSON).risk == pytest.approx(Screener(old).screen(**PERSON).risk, abs=1e-6)
+
+
+def test_a_network_that_the_file_lacks_is_the_bundled_one_moved_by_its_calibration():
+    answers = Screener().encode([PERSON | {"random_glucose_mmol": 6.5}])
+    new = retrace(load_model(FORMAT_1).with_settings(intercept=1))
+    moved, bundled = (logit(Screener(each).run(answers)["random_risk"]) for each in (new, "shallow"))
+    assert moved - bundled == pytest.approx(1, abs=1e-4)
+    assert new.card["random_risk"] == load_model("shallow").card["random_risk"]
 
 
 def test_a_feature_that_is_gone_is_named():

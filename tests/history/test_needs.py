@@ -302,7 +302,7 @@ def test_a_finding_with_its_own_date_answers_no_later_visit(screener):
 
 
 def test_needs_do_not_depend_on_the_model_that_reads_them(screener):
-    history = History(screener=Screener(screener.model.with_settings(threshold=0.99)))
+    history = History(screener=Screener(screener.model.with_settings(threshold=0.99, random_threshold=0.99)))
     history.add(**AT_RISK)
     history.add(random_glucose_mmol=6.5)
     assert History(history.records, screener).needs == history.needs

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from glyscreen import Action, Screener
 from glyscreen.decision.fields import BLOOD, FIELD, SAFETY
+from glyscreen.decision.screening import THRESHOLD_OF
 from glyscreen.languages import load_language
 from glyscreen.wording import describe
 from glyscreen_export.probes import random_answers
@@ -26,7 +27,7 @@ def test_decision_cases(model, engine):
     assert actions == {case["case"]: case["expected"] for case in CASES}
 
 
-def rule_table(given, risky, missed, future):
+def rule_table(given, risky, missed, future, random_risky):
     """The manual's table of rules, written out plainly and apart from the program. Returns (action, test due)."""
     valid = {name: value for name, value in given.items() if FIELD[name].low <= value <= FIELD[name].high}
     raw_pressures = [given.get("sbp", 0), given.get("dbp", 0)]
@@ -82,7 +83,7 @@ def rule_table(given, risky, missed, future):
         "not_screened": [diagnosed, pregnant, child],
         "test": [
             not blood and (unwell or risky),
-            only_random and (reach("random", 7.8, 140) or (reach("random", 5.6, 100) and risky)),
+            only_random and (reach("random", 7.8, 140) or (random_risky and not low)),
         ],
         "advise": [intermediate, low, raised_pressure, future],
         "routine": [True],
@@ -94,16 +95,10 @@ def rule_table(given, risky, missed, future):
 def test_program_follows_the_rule_table(screener):
     answers, settings = random_answers(screener.model, 20_000, seed=1), screener.model.settings
     seen = set()
-    for row, result in zip(answers.tolist(), screener.results(answers), strict=True):
+    decided = screener.run(answers)
+    over = np.stack([decided[risk] >= settings[threshold] for risk, threshold in THRESHOLD_OF.items()], axis=1)
+    for row, flags, result in zip(answers.tolist(), over.tolist(), screener.results(answers), strict=True):
         given = {name: value for name, value in zip(FIELD, row, strict=True) if value != -1}
-        flags = (
-            risk is not None and risk >= settings[threshold]
-            for risk, threshold in zip(
-                (result.risk, result.missed_risk, result.future_risk),
-                ("threshold", "missed_threshold", "future_threshold"),
-                strict=True,
-            )
-        )
         assert (result.action, result.test_due) == rule_table(given, *flags), given
         seen.add(result.action)
     assert seen == set(Action)
@@ -182,6 +177,19 @@ def test_nothing_said_to_an_urgent_person_invites_delay(screener):
     results = screener.results(random_answers(screener.model, 5000))
     told = {code for result in results if result.action == "urgent" for code in result.advice}
     assert told == {"go_now", "test_without_delay", "needs_confirming"}
+
+
+def test_an_urgent_referral_does_not_ask_for_age_or_sex(screener):
+    assert screener.screen(danger_signs=True).reasons == ("danger_signs",)
+    assert "no_age_or_sex" in screener.screen(sbp=165).reasons
+
+
+def test_a_diagnosed_person_is_told_nothing_about_finding_diabetes(screener):
+    results = screener.results(random_answers(screener.model, 20_000))
+    told = {code for result in results if "already_diagnosed" in result.reasons for code in result.reasons}
+    of_the_undiagnosed = {"intermediate_result", "random_needs_fasting", "unwell_untested", "unwell_unexplained"}
+    assert not told & {*of_the_undiagnosed, "diabetes_range", "raised_risk", "missed_risk", "future_risk"}
+    assert "diagnosed_high_glucose" in told
 
 
 def test_a_second_test_ends_the_question_of_a_missed_case(screener):

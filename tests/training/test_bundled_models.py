@@ -52,13 +52,48 @@ def assert_never_falls(risks, names=RISKS):
 @settings(max_examples=200)
 @given(PEOPLE)
 def test_no_risk_falls_as_a_risk_factor_grows(screener, person):
-    for field in ("waist_cm", "sbp", "pulse"):
+    least_waist = 9.01 * ((person["weight_kg"] or 0) / (person["height_cm"] or 130) * 100) ** 0.5  # or it is in inches
+    assert_never_falls(sweep(screener, person, "waist_cm", np.linspace(max(65, least_waist), 200, 40)))
+    for field in ("sbp", "pulse"):
         assert_never_falls(sweep(screener, person, field, np.linspace(*RANGES[field], 40)))
     for field in HISTORY:
         assert_never_falls(sweep(screener, person, field, [False, None, True]))
     assert_never_falls(sweep(screener, person, "physically_active", [True, None, False]))
     assert_never_falls(sweep(screener, person, "age", range(18, 121, 3)))
-    assert_never_falls(sweep(screener, person, "weight_kg", range(55, 151, 5)), ("risk", "future_risk"))
+    heaviest = (person["waist_cm"] / 9.01) ** 2 * (person["height_cm"] or 210) / 100 if person["waist_cm"] else 150
+    weights = np.linspace(min(55, heaviest), min(150, heaviest), 20)
+    assert_never_falls(sweep(screener, person, "weight_kg", weights), ("risk", "future_risk"))
+
+
+def random_results(screener, person, **changes):
+    """One answer runs through a list of values, for someone whose only blood result is a random reading."""
+    ((field, values),) = changes.items()
+    return screener.run(screener.encode({**person, "fasting_glucose_mmol": None, field: value} for value in values))
+
+
+@given(PEOPLE, st.none() | st.floats(0, 72))
+def test_random_risk_rises_with_the_reading_in_either_unit_and_decides_below_7_8(screener, person, hours):
+    person, mgdl = person | {"hours_since_meal": hours}, np.arange(71, 400, 4)
+    results = random_results(screener, person, random_glucose_mgdl=mgdl.tolist())
+    risks = results["random_risk"]
+    by_mmol = random_results(screener, person, random_glucose_mmol=(mgdl / 18.016).tolist())
+    np.testing.assert_allclose(risks, by_mmol["random_risk"], atol=1e-5)
+    assert (np.diff(risks) >= -ROUNDING).all() and risks[-1] > risks[0]
+    sent_back = (mgdl < 200) & ((mgdl >= 140) | (risks >= screener.model.settings["random_threshold"]))
+    assert results["reason.random_needs_fasting"].tolist() == sent_back.tolist()
+
+
+@given(PEOPLE, st.floats(4, 11))
+def test_a_reading_counts_for_more_the_longer_since_the_meal(screener, person, mmol):
+    results = random_results(screener, person | {"random_glucose_mmol": mmol}, hours_since_meal=[0, 1, 2, None, 6, 72])
+    assert (np.diff(results["random_risk"]) >= -ROUNDING).all()
+
+
+def test_nobody_with_a_low_reading_is_told_to_fast(screener):
+    person = {"age": 70, "sex": "male", "bmi": 48, "family_history": True, "high_glucose_told": True}
+    results = random_results(screener, person, random_glucose_mmol=[3.5, 5.5])
+    assert results["random_risk"][0] > screener.model.settings["random_threshold"]
+    assert results["test_due"].tolist() == [0, 1]
 
 
 @given(PEOPLE)

@@ -9,8 +9,8 @@ import pytest
 
 from glyscreen.errors import GlyscreenError
 from glyscreen_training.datasets import nhanes_files
-from glyscreen_training.datasets.cohorts import nhanes_evaluable
-from glyscreen_training.datasets.nhanes import load_nhanes
+from glyscreen_training.datasets.cohorts import nhanes_after_a_meal, nhanes_evaluable
+from glyscreen_training.datasets.nhanes import load_nhanes, on_one_scale
 from glyscreen_training.datasets.nhanes_files import absent_files, fetch
 from training.nhanes_like import write_2017
 
@@ -73,9 +73,22 @@ def test_a_failed_download_is_not_cached_and_the_next_run_resumes(server, tmp_pa
 
 def test_the_command_writes_a_file_that_screens(cli, server, tmp_path):
     done = cli("data", "nhanes", "--source", server.url, "--years", "2017-2020", "-o", "adults.csv")
-    assert done.stderr.splitlines()[1].split() == ["2017", "3", "1", "1"]
+    assert done.stderr.splitlines()[1].split() == ["2017", "3", "1", "1", "0", "1"]
     rows = cli("batch", "adults.csv").stdout.splitlines()
     assert ",refer," in rows[1]
+    cli(
+        "data",
+        "nhanes",
+        "--source",
+        server.url,
+        "--years",
+        "2017-2020",
+        "--after-a-meal",
+        "--one-scale",
+        "-o",
+        "fed.csv",
+    )
+    assert pd.read_csv(tmp_path / "fed.csv").random_glucose_mgdl.tolist() == [138.3]
 
 
 def test_an_archive_serves_as_the_source_unless_it_is_damaged(site, tmp_path):
@@ -116,6 +129,8 @@ def test_codes_skips_and_zeros_are_harmonised(site):
         "alcohol": [1, 0, 0],
         "diagnosed_diabetes": [0, 0, 1],
         "fasting_glucose_mgdl": [126, None, 180],
+        "random_glucose_mgdl": [None, 141, None],
+        "hours_since_meal": [None, 2.5, None],
     }
     assert adults[list(expected)].astype(object).where(adults.notna(), None).to_dict("list") == expected
 
@@ -133,6 +148,19 @@ def test_the_real_survey_has_the_known_counts(real_adults):
     assert real_adults.groupby("cycle").size().tolist() == [5592, 5303, 5334, 5995, 6360, 5615, 5924, 5735, 8965]
     assert by_cycle.size().tolist() == [2063, 1902, 1811, 2079, 2379, 2058, 2188, 1956, 3195]
     assert by_cycle.sum().tolist() == [97, 68, 70, 118, 128, 120, 110, 126, 202]
+
+
+def test_one_scale_changes_only_the_later_cycles(real_adults):
+    evaluable = nhanes_evaluable(on_one_scale(real_adults))
+    cases = pd.Series(evaluable.is_case).groupby(evaluable.group).sum()
+    assert (cases[2013], cases[2017]) == (110, 173)
+
+
+def test_those_who_had_eaten_have_the_known_counts(real_adults):
+    fed = nhanes_after_a_meal(real_adults)
+    test = fed.group == 2017
+    assert (len(fed[~test]), fed.is_case[~test].sum()) == (pytest.approx(14_150, abs=1), 435)
+    assert (len(fed[test]), fed.is_case[test].sum()) == (2903, 105)
 
 
 def test_the_last_cycle_agrees_with_a_separate_harmonising(real_adults, shared_data):

@@ -58,6 +58,8 @@ def test_fine_tuning_that_loses_is_discarded(monkeypatch):
     assert np.corrcoef(np.log(before / (1 - before)), np.log(after / (1 - after)))[0, 1] > 0.99999
     assert after.mean() == pytest.approx(cohort.is_case.mean(), rel=0.01)
     assert model.settings["audit_share"] == 0.25
+    before, after = (Screener(each).run(cohort.answers)["missed_risk"] for each in (base, model))
+    np.testing.assert_allclose(before, after, atol=1e-6)
 
 
 def test_a_model_that_is_no_better_than_chance_is_refused():
@@ -123,7 +125,7 @@ def test_the_bundled_models_can_be_rebuilt(cli, shared_data, tmp_path):
     for name in ("dlpd", "shallow"):
         rebuilt, bundled = Screener(tmp_path / "models" / f"{name}.tflite"), Screener(name)
         # Another processor rounds differently, so the weights may differ slightly.
-        for risk in ("risk", "missed_risk", "future_risk"):
+        for risk in screening.NETWORKS:
             assert np.abs(rebuilt.run(answers)[risk] - bundled.run(answers)[risk]).mean() < 0.002
         card = rebuilt.model.card
         assert card["risk"]["cross_validation"]["sensitivity"] >= 0.97
@@ -133,3 +135,6 @@ def test_the_bundled_models_can_be_rebuilt(cli, shared_data, tmp_path):
         assert card["missed_risk"]["nhanes_2013_2016"]["auc"] >= 0.86
         assert card["missed_risk"]["nhanes_2013_2016"]["with_meter_error"]["cases_among_flagged"] >= 1 / 7
         assert card["future_risk"]["cross_validation"]["auc"] >= 0.89
+        assert card["random_risk"]["cross_validation"]["auc"] >= 0.919
+        later = card["random_risk"]["nhanes_2017_2020"]["trips"]["groups"]["everyone"]
+        assert all(later[count]["model"] < later[count]["fixed_rule"] for count in ("sent_back", "missed"))

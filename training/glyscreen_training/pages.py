@@ -41,13 +41,6 @@ def cell_text(value: object) -> str:
     return "–" if value is None else str(value)
 
 
-def text_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    """The same kind of table for a terminal: names to the left and figures to the right."""
-    lines = [header, *rows]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    return "\n".join("  ".join([line[0].ljust(widths[0]), *map(str.rjust, line[1:], widths[1:])]) for line in lines)
-
-
 class Page:
     """Add blocks in reading order, then `write`."""
 

@@ -9,6 +9,7 @@ import typer
 
 from glyscreen.errors import GlyscreenError
 from glyscreen.files.atomic import write_file
+from glyscreen.text_table import text_table
 
 command = typer.Typer(help="Fetch public training data.", no_args_is_help=True, rich_markup_mode=None)
 
@@ -25,11 +26,17 @@ def nhanes(
         str, typer.Option(metavar="SPAN", help="The survey cycles that begin in these years.")
     ] = "2001-2020",
     output: Annotated[Path | None, typer.Option("--output", "-o", help="Write the adults to this CSV file.")] = None,
+    after_a_meal: Annotated[
+        bool, typer.Option("--after-a-meal", help="Write only those with a random reading.")
+    ] = False,
+    one_scale: Annotated[
+        bool, typer.Option("--one-scale", help="Write glucose from 2015 on as the earlier analyser would have read it.")
+    ] = False,
     refresh: Annotated[bool, typer.Option("--refresh", help="Fetch files again even if they are cached.")] = False,
 ) -> None:
     """Download the US NHANES survey into a cache and harmonise it to glyscreen's fields."""
     from glyscreen_training.datasets.cohorts import nhanes_evaluable
-    from glyscreen_training.datasets.nhanes import load_nhanes
+    from glyscreen_training.datasets.nhanes import load_nhanes, on_one_scale
     from glyscreen_training.datasets.nhanes_files import CDC_URL, CYCLES, cache_folder, fetch
 
     span = re.fullmatch(r"(\d{4})(?:-(\d{4}))?", years.strip())
@@ -40,11 +47,15 @@ def nhanes(
     fetch(source or CDC_URL, cache_folder(), cycles, refresh=refresh)
     adults = load_nhanes(cache_folder(), cycles)
     if output:
-        write_file(output, adults.to_csv(index=False, float_format="%.10g", lineterminator="\n"))
+        written = on_one_scale(adults) if one_scale else adults
+        written = written[written.random_glucose_mgdl.notna()] if after_a_meal else written
+        write_file(output, written.to_csv(index=False, float_format="%.10g", lineterminator="\n"))
 
-    evaluable = nhanes_evaluable(adults)
-    print("cycle  examined adults  evaluable  cases", file=sys.stderr)
-    for cycle in cycles:
-        is_case = evaluable.is_case[evaluable.group == cycle]
-        print(f"{cycle:5}{(adults.cycle == cycle).sum():17,}{len(is_case):11,}{is_case.sum():7,}", file=sys.stderr)
+    rows = []
+    for cycle, its in adults.groupby("cycle"):
+        published, rescaled = (nhanes_evaluable(each).is_case for each in (its, on_one_scale(its)))
+        counts = len(its), len(published), published.sum(), rescaled.sum(), its.random_glucose_mgdl.count()
+        rows.append([str(cycle), *(f"{count:,}" for count in counts)])
+    header = ["cycle", "examined adults", "evaluable", "cases", "cases on one scale", "random readings"]
+    print(text_table(header, rows), file=sys.stderr)
     print(f"CDC's files are in {cache_folder()}", file=sys.stderr)

@@ -7,9 +7,9 @@ fitted on NHANES 2001-2016. The limits keep a rare body or age near the people t
 
 import math
 
-from glyscreen.decision.blood import fasting_mmol
+from glyscreen.decision.blood import MGDL_PER_MMOL, fasting_mmol
 from glyscreen.decision.person import Person
-from glyscreen.model.program.trace import Value, clip, log, minimum, select
+from glyscreen.model.program.trace import Value, clip, log, maximum, minimum, select
 
 # Unknown counts as this much of a yes, so it always lies between no and yes.
 UNKNOWN_SHARE = {
@@ -26,6 +26,15 @@ UNKNOWN_COHORT_FAMILY_SHARE = 0.1
 # A 45-year-old woman of BMI 25 has a waist of 0.54 of her height. Body measures are logs of their ratio to hers.
 REFERENCE_AGE, REFERENCE_BMI, REFERENCE_WAIST_TO_HEIGHT = 45, 25, 0.54
 
+# A finger-prick reads this share higher in the first hour after a meal than from the fourth on. About 4 % is seen
+# in NHANES's venous blood; the rest allows for capillary blood.
+MEAL_EXCESS, MEAL_PEAK_HOURS, MEAL_OVER_HOURS = 0.1, 1, 4
+UNKNOWN_HOURS_SINCE_MEAL = 3  # a little over the usual gap, so that not asking errs towards a fasting test
+USUAL_RANDOM_MMOL = 5
+# Young, lean Americans seldom have diabetes, and elsewhere such people have it several times as often. So beside a
+# random reading nobody counts as younger or slimmer than this. In held-out NHANES cycles that costs nothing.
+YOUNGEST_WITH_READING, SLIMMEST_WAIST_TO_HEIGHT_WITH_READING = 35, 0.5
+
 
 def features(person: Person) -> dict[str, Value]:
     """Every feature by name. A network takes those that it lists, and the rest drop out of its program."""
@@ -38,6 +47,7 @@ def features(person: Person) -> dict[str, Value]:
     return {
         "age": (age - REFERENCE_AGE) * 0.05,
         "age_levelling": 1 - REFERENCE_AGE / minimum(age, 70),  # steep in the young, flat in the old
+        "age_from_35": 1 - REFERENCE_AGE / clip(age, YOUNGEST_WITH_READING, 70),
         "male": male,
         **_body(person, years_older, male),
         "sbp": (clip(sbp, 95, 175) - 120) * 0.05,
@@ -47,7 +57,19 @@ def features(person: Person) -> dict[str, Value]:
         "cohort_family_history": person["family_history"].otherwise(UNKNOWN_COHORT_FAMILY_SHARE),
         "fasting_glucose": glucose - 1.3,
         "fasting_glucose_squared": glucose * glucose * 0.5 - 1,
+        "random_glucose": _random_glucose(person),
     }
+
+
+def _random_glucose(person: Person) -> Value:
+    """The reading (the higher, if given in both units) less the meal's share of it, as a log."""
+    mmol = maximum(
+        person["random_glucose_mmol"].otherwise(0), person["random_glucose_mgdl"].otherwise(0) / MGDL_PER_MMOL
+    )
+    hours = clip(person["hours_since_meal"].otherwise(UNKNOWN_HOURS_SINCE_MEAL), MEAL_PEAK_HOURS, MEAL_OVER_HOURS)
+    excess = (MEAL_OVER_HOURS - hours) * (MEAL_EXCESS / (MEAL_OVER_HOURS - MEAL_PEAK_HOURS))
+    above_usual = log(clip(mmol / (excess + 1), 3.9, 16.7) / USUAL_RANDOM_MMOL) * 5
+    return maximum(above_usual, above_usual / 3)  # below the usual level, a lower reading says little more
 
 
 def _body(person: Person, years_older: Value, male: Value) -> dict[str, Value]:
@@ -67,9 +89,11 @@ def _body(person: Person, years_older: Value, male: Value) -> dict[str, Value]:
 
     expected_waist = log_bmi(UNKNOWN_BMI) * 0.66 + waist_at_reference_bmi
     log_waist = select(waist.known, measured_waist, expected_waist)
+    slimmest = math.log(SLIMMEST_WAIST_TO_HEIGHT_WITH_READING / REFERENCE_WAIST_TO_HEIGHT)
     return {
         "log_bmi": log_bmi(UNKNOWN_BMI) * 4,
         "cohort_log_bmi": log_bmi(UNKNOWN_COHORT_BMI) * 4,
         "waist_to_height": log_waist * 6,
+        "waist_from_half_height": maximum(log_waist, slimmest) * 6,
         "waist_beyond_bmi": clip((log_waist - expected_waist) * 12, -2, 2),
     }

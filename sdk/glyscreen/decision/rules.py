@@ -17,7 +17,6 @@ LOW_GLUCOSE = Glucose(3.9, 70)  # ADA level 1 hypoglycaemia
 HIGH_GLUCOSE = Glucose(11.1, 200)  # ketoacidosis can start here (ADA)
 VERY_HIGH_GLUCOSE = Glucose(18, 324)  # WHO HEARTS-D, same-day referral
 PREGNANCY_FASTING = Glucose(5.1, 92)  # WHO 2013, gestational diabetes
-RANDOM_WORTH_RETESTING = Glucose(5.6, 100)  # ADA's lowest raised fasting value
 POOR_CONTROL = HbA1c(9, 75)  # the usual quality-of-care mark for poor control
 
 # Systolic and diastolic, mmHg: the WHO / ISH grades 1, 2 and 3 of hypertension.
@@ -33,6 +32,7 @@ class Flags:
     risk: Value
     missed_risk: Value
     future_risk: Value
+    random_risk: Value
 
 
 def _pressure_reaches(person: Person, grade: tuple[int, int]) -> Value:
@@ -51,20 +51,23 @@ def reasons_by_action(person: Person, blood: Blood, flags: Flags) -> dict[str, d
         [child & unwell, (child | person["weight_loss"].yes) & blood.diabetes_range, young_and_lean & high]
     )
     only_random = ~(blood.has("fasting_glucose", "ogtt_2h", "hba1c") | blood.diabetes_range)
+    # Nobody whose glucose is low is told to go without food.
+    worth_fasting = blood.at_least(INTERMEDIATE["random_glucose"], "random_glucose") | (flags.random_risk & ~low)
+    urgent = {
+        "danger_signs": person["danger_signs"].yes,
+        "ketones": person["ketones"].yes,
+        "very_low_glucose": blood.below(VERY_LOW_GLUCOSE),
+        "very_high_glucose": blood.at_least(VERY_HIGH_GLUCOSE),
+        "unwell_high_glucose": unwell & high,
+        "very_high_pressure": crisis | person["dbp"].at_least(VERY_HIGH_PRESSURE[1]),
+        "possible_shock": person.adult
+        & (person["sbp"].below(SHOCK_SBP_MMHG) & person["pulse"].at_least(SHOCK_PULSE_PER_MIN)),
+        "pregnant_diabetes_range": pregnant & blood.diabetes_range,
+        "pregnant_raised_pressure": pregnant & raised_pressure,
+        "possible_type_1": ~diagnosed & type_1_signs,
+    }
     return {
-        "urgent": {
-            "danger_signs": person["danger_signs"].yes,
-            "ketones": person["ketones"].yes,
-            "very_low_glucose": blood.below(VERY_LOW_GLUCOSE),
-            "very_high_glucose": blood.at_least(VERY_HIGH_GLUCOSE),
-            "unwell_high_glucose": unwell & high,
-            "very_high_pressure": crisis | person["dbp"].at_least(VERY_HIGH_PRESSURE[1]),
-            "possible_shock": person.adult
-            & (person["sbp"].below(SHOCK_SBP_MMHG) & person["pulse"].at_least(SHOCK_PULSE_PER_MIN)),
-            "pregnant_diabetes_range": pregnant & blood.diabetes_range,
-            "pregnant_raised_pressure": pregnant & raised_pressure,
-            "possible_type_1": ~diagnosed & type_1_signs,
-        },
+        "urgent": urgent,
         "refer": {
             "diabetes_range": ~diagnosed & blood.diabetes_range,
             "unwell_unexplained": ~diagnosed & unwell & blood.tested & ~blood.diabetes_range,
@@ -82,7 +85,7 @@ def reasons_by_action(person: Person, blood: Blood, flags: Flags) -> dict[str, d
             "high_pressure": _pressure_reaches(person, HIGH_PRESSURE),
         },
         "invalid": {
-            "no_age_or_sex": person.problems["age"] | person.problems["sex"],
+            "no_age_or_sex": (person.problems["age"] | person.problems["sex"]) & ~any_of(urgent.values()),
             "unusable_blood_result": any_of(person.problems[name] for name in BLOOD),
             "unusable_pressure": person.problems["sbp"] | person.problems["dbp"],
             "unusable_safety_answer": any_of(person.problems[name] for name in SAFETY),
@@ -90,16 +93,12 @@ def reasons_by_action(person: Person, blood: Blood, flags: Flags) -> dict[str, d
         },
         "not_screened": {"already_diagnosed": diagnosed, "pregnant": pregnant, "under_18": child},
         "test": {
-            "unwell_untested": ~blood.tested & unwell,
+            "unwell_untested": ~diagnosed & ~blood.tested & unwell,
             "raised_risk": ~blood.tested & flags.risk,
-            "random_needs_fasting": only_random
-            & (
-                blood.at_least(INTERMEDIATE["random_glucose"], "random_glucose")
-                | (blood.at_least(RANDOM_WORTH_RETESTING, "random_glucose") & flags.risk)
-            ),
+            "random_needs_fasting": ~diagnosed & only_random & worth_fasting,
         },
         "advise": {
-            "intermediate_result": blood.raised & ~blood.diabetes_range,
+            "intermediate_result": ~diagnosed & blood.raised & ~blood.diabetes_range,
             "low_glucose": low,
             "raised_pressure": raised_pressure,
             "future_risk": flags.future_risk,

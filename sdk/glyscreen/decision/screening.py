@@ -1,6 +1,8 @@
 """Join the checks, features, networks, calibration and rules into the one screening program."""
 
+import math
 from collections.abc import Mapping, Sequence
+from typing import TypeVar
 
 from glyscreen.decision import guide, rules
 from glyscreen.decision.blood import Blood
@@ -11,13 +13,26 @@ from glyscreen.decision.person import Person
 from glyscreen.model.program.evaluate import evaluate
 from glyscreen.model.program.graph import Program
 from glyscreen.model.program.network import Floats, Network
-from glyscreen.model.program.trace import Operand, Tracer, any_of, named, select, sigmoid
+from glyscreen.model.program.trace import Operand, Tracer, Value, any_of, named, select, sigmoid
 from glyscreen.result import Action, Band
 
-NETWORKS = ("risk", "missed_risk", "future_risk")
-# With these, `risk` is the network's own probability. The three thresholds have no default.
+NETWORKS = ("risk", "missed_risk", "future_risk", "random_risk")
+THRESHOLD_OF = {name: name.replace("risk", "threshold") for name in NETWORKS}
+# With these, `risk` is the network's own probability. The thresholds have no default.
 NEUTRAL_SETTINGS = {"intercept": 0.0, "slope": 1.0, "locally_calibrated": 0.0, "audit_share": 0.0}
-HIGH_BAND_RISK = 0.1  # about twice the share of undiagnosed diabetes among US adults
+TYPICAL_RISK = 0.05  # about the share of undiagnosed diabetes among US adults
+HIGH_BAND_RISK = 2 * TYPICAL_RISK
+
+Number = TypeVar("Number", float, Value)
+
+
+def local_shift(intercept: Number, slope: Number) -> Number:
+    """How far a calibration of `risk` moves the log odds of the risks that also read a blood result.
+
+    Where diabetes is commoner than the answers suggest, it is commoner at every reading too. The slope was fitted to
+    the answers alone and must not flatten a reading, so everyone moves by as much as a person of typical risk does.
+    """
+    return intercept + (slope - 1) * math.log(TYPICAL_RISK / (1 - TYPICAL_RISK))
 
 
 def feature_names() -> set[str]:
@@ -35,20 +50,21 @@ def screening_program(networks: Mapping[str, Network]) -> Program:
     person = Person(tracer.inputs)
     blood, derived = Blood(person), features(person)
     logit = {name: tracer.network(name, networks[name], derived)[0] for name in NETWORKS}
-    logit["risk"] = logit["risk"] * tracer.setting("slope") + tracer.setting("intercept")
+    intercept, slope = tracer.setting("intercept"), tracer.setting("slope")
+    logit["risk"] = logit["risk"] * slope + intercept
+    logit |= {name: logit[name] + local_shift(intercept, slope) for name in ("missed_risk", "random_risk")}
 
     under_cut_off = person.risk_applies & blood.has("fasting_glucose") & ~blood.diabetes_range
     applies = {
         "risk": person.risk_applies,
-        "missed_risk": under_cut_off & ~blood.has("ogtt_2h", "hba1c"),  # once a second test is done, it speaks
+        "missed_risk": under_cut_off & ~blood.has("ogtt_2h", "hba1c"),
         "future_risk": under_cut_off,
+        "random_risk": person.risk_applies
+        & blood.has("random_glucose")
+        & ~blood.has("fasting_glucose", "ogtt_2h", "hba1c"),
     }
     risks = {name: select(applies[name], sigmoid(logit[name]), UNKNOWN) for name in NETWORKS}
-    flags = rules.Flags(
-        risks["risk"] >= tracer.setting("threshold"),
-        risks["missed_risk"] >= tracer.setting("missed_threshold"),
-        risks["future_risk"] >= tracer.setting("future_threshold"),
-    )
+    flags = rules.Flags(**{name: risks[name] >= tracer.setting(THRESHOLD_OF[name]) for name in NETWORKS})
 
     by_action = rules.reasons_by_action(person, blood, flags)
     reasons = {code: fires for group in by_action.values() for code, fires in group.items()}
@@ -71,6 +87,7 @@ def screening_program(networks: Mapping[str, Network]) -> Program:
         "band": select(person.risk_applies, band, UNKNOWN),
         "missed_risk": risks["missed_risk"],
         "future_risk": risks["future_risk"],
+        "random_risk": risks["random_risk"],
         **named("reason", reasons),
         **named("problem", person.problems),
         **named("first", rules.first_steps(person, reasons, chosen)),

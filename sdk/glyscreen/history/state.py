@@ -45,7 +45,7 @@ ACTION_CODES = {action.value: code for code, action in enumerate(Action)}
 def decision_reasons() -> dict[str, tuple[str, ...]]:
     """One visit's reasons, by action."""
     person = Person(Tracer(FIELD).inputs)
-    by_action = rules.reasons_by_action(person, Blood(person), rules.Flags(*[person.adult] * 3))
+    by_action = rules.reasons_by_action(person, Blood(person), rules.Flags(*[person.adult] * 4))
     return {action: tuple(group) for action, group in by_action.items()}
 
 

@@ -39,7 +39,10 @@ def _decided(state: State, visit: Visit, person: Person, blood: Blood) -> dict[s
     decided = {code: holds & visit.is_measured for code, holds in visit.decided.items()}
 
     has_fasting = person.risk_applies & blood.has("fasting_glucose")
-    at_any_risk = rules.reasons_by_action(person, blood, rules.Flags(person.risk_applies, has_fasting, has_fasting))
+    flags = rules.Flags(
+        person.risk_applies, has_fasting, has_fasting, person.risk_applies & blood.has("random_glucose")
+    )
+    at_any_risk = rules.reasons_by_action(person, blood, flags)
     possible = {code: holds for group in at_any_risk.values() for code, holds in group.items()}
     same_facts = all_of(
         ~seen[code] | possible[code] if code in BY_RISK else (holds & seen[code]) | ~(holds | seen[code])

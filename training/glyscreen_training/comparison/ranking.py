@@ -9,12 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from glyscreen.errors import GlyscreenError
+from glyscreen.text_table import text_table
 from glyscreen_training.comparison import scores
 from glyscreen_training.comparison.catalogue import Method
 from glyscreen_training.comparison.harness import Dataset, Fold, cross_validate, folds_of
 from glyscreen_training.comparison.plots import draw_calibration, draw_roc
 from glyscreen_training.comparison.scores import ScoreInterval
-from glyscreen_training.pages import Page, cell_text, text_table
+from glyscreen_training.pages import Page, cell_text
 
 _HEADER = ("Method", "AUC (95 %)", "Behind", "Accuracy", "Brier", "Slope", "kB", "Fit ms")
 _KEY = (

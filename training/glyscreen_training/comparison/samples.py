@@ -11,12 +11,12 @@ from glyscreen.columns.opening import open_plan
 from glyscreen.columns.options import ReadOptions
 from glyscreen.columns.steps import looks_like_steps
 from glyscreen.decision.answers import fold
+from glyscreen.decision.checked import checked_answers
 from glyscreen.decision.fields import BLOOD, FIELDS, SAFETY
 from glyscreen.errors import GlyscreenError
 from glyscreen.files.reading import open_table
 from glyscreen.model import load_model
 from glyscreen_training.comparison.harness import Dataset
-from glyscreen_training.evaluation.checked import checked_answers
 from glyscreen_training.research.audit import audit
 from glyscreen_training.research.table import read_labelled_table
 from glyscreen_training.screening.own_people import read_own_cohort

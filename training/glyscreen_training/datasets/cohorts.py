@@ -15,10 +15,11 @@ from glyscreen.decision.fields import FIELD
 from glyscreen.decision.outcome import Mask, outcomes, without
 from glyscreen.errors import GlyscreenError
 from glyscreen.model.program.network import Floats
+from glyscreen.statistics.path import FASTING, RANDOM
 
 COLUMN = {name: index for index, name in enumerate(FIELD)}
-FASTING = ("fasting_glucose_mmol", "fasting_glucose_mgdl")
 OGTT = ("ogtt_2h_mmol", "ogtt_2h_mgdl")
+HBA1C = ("hba1c_pct", "hba1c_mmolmol")
 FUTURE_YEARS = 3
 DIAGNOSED_WEIGHT = 0.02  # any more costs AUC in cross-validation
 _BODY = ("height_cm", "weight_kg")
@@ -78,9 +79,9 @@ def nhanes_for_risk(adults: pd.DataFrame) -> Cohort:
 
     Those with HbA1c alone, which misses many cases, join with `design` 1. Diagnosed people join as cases of little
     weight: where screening is rarer than in the US, more people like them are still undiagnosed.
-    The 2-hour test ended in 2016, so it is left out.
+    The 2-hour test ended in 2016, so it is left out, as are random readings.
     """
-    answers = without(coded(adults), OGTT)
+    answers = without(coded(adults), (*OGTT, *RANDOM))
     found = outcomes(answers)
     diagnosed = np.asarray((adults.diagnosed_diabetes == 1) & (adults.pregnant != 1))
     undiagnosed = found.eligible & _never_diagnosed(adults) & adults.hba1c_pct.notna().to_numpy()
@@ -100,6 +101,21 @@ def nhanes_evaluable(adults: pd.DataFrame) -> Cohort:
     return cohort[cohort.representative]
 
 
+def nhanes_after_a_meal(adults: pd.DataFrame) -> Cohort:
+    """Undiagnosed adults with a random reading, height and weight. Having eaten, they are cases by HbA1c alone."""
+    answers = without(coded(adults), (*FASTING, *OGTT))
+    found = outcomes(answers)
+    counts = found.eligible & _never_diagnosed(adults) & _measured(adults)
+    counts &= found.has["random_glucose"] & found.has["hba1c"]
+    return Cohort.of(without(answers, HBA1C), outcomes(without(answers, RANDOM)).diabetes_range, adults.cycle)[counts]
+
+
+def share_found_by_hba1c(adults: pd.DataFrame) -> float:
+    """Of the cases among the evaluable, who had a fasting test too."""
+    people = nhanes_evaluable(adults)
+    return float(outcomes(without(people.answers, FASTING)).diabetes_range.sum() / people.is_case.sum())
+
+
 def second_tested(people: pd.DataFrame, group: Any = 0) -> Cohort:
     """Undiagnosed adults with all three tests. A case is in the diabetes range by HbA1c or the 2-hour test."""
     answers = coded(people)
@@ -107,7 +123,7 @@ def second_tested(people: pd.DataFrame, group: Any = 0) -> Cohort:
     counts = found.eligible & _never_diagnosed(people) & _measured(people)
     counts &= found.has["fasting_glucose"] & found.has["hba1c"] & found.has["ogtt_2h"]
     is_case = outcomes(without(answers, FASTING)).diabetes_range
-    return Cohort.of(without(answers, (*OGTT, "hba1c_pct", "hba1c_mmolmol")), is_case, group)[counts]
+    return Cohort.of(without(answers, (*OGTT, *HBA1C)), is_case, group)[counts]
 
 
 def under_cut_off(cohort: Cohort) -> Cohort:

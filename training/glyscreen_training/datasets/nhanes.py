@@ -11,7 +11,12 @@ from glyscreen.errors import GlyscreenError
 from glyscreen_training.datasets.nhanes_files import CYCLES, absent_files, cache_folder, cycle_files
 
 TEST_CYCLE = 2017
+FASTING_HOURS = 8
 ACTIVE_MINUTES_A_WEEK = 150  # WHO's minimum for adults; a vigorous minute counts twice
+
+# From this cycle the analyser reads higher: new = slope x old + intercept, in mg/dL (CDC's note on GLU_I).
+NEW_ANALYSER_CYCLE, NEW_ANALYSER_SLOPE, NEW_ANALYSER_INTERCEPT = 2015, 1.023, -0.5108
+GLUCOSE_COLUMNS = ("fasting_glucose_mgdl", "random_glucose_mgdl", "ogtt_2h_mgdl")
 
 _EXAMINED = 2  # RIDSTATR
 _BORDERLINE = 3  # DIQ010
@@ -34,6 +39,13 @@ def load_nhanes(folder: Path | None = None, cycles: Iterable[int] = CYCLES) -> p
     return pd.concat([_harmonise(_Cycle(folder, cycle)) for cycle in cycles], ignore_index=True)
 
 
+def on_one_scale(adults: pd.DataFrame) -> pd.DataFrame:
+    """With all glucose as the earlier analyser would have read it."""
+    later = adults.cycle >= NEW_ANALYSER_CYCLE
+    as_before = ((adults[list(GLUCOSE_COLUMNS)] - NEW_ANALYSER_INTERCEPT) / NEW_ANALYSER_SLOPE).round(1)
+    return adults.assign(**{name: adults[name].mask(later, as_before[name]) for name in GLUCOSE_COLUMNS})
+
+
 def _read_xpt(path: Path) -> pd.DataFrame:
     try:
         with warnings.catch_warnings(action="ignore", category=pd.errors.PerformanceWarning):
@@ -52,11 +64,11 @@ class _Cycle:
         people = self._tables["DEMO"]
         self.adults = people.index[(people.RIDSTATR == _EXAMINED) & (people.RIDAGEYR >= 18)]
 
-    def number(self, *names: str, below: float = np.inf) -> pd.Series:
+    def number(self, *names: str, below: float = np.inf, topic: str | None = None) -> pd.Series:
         """The first of `names` that exists. Values from `below` up are codes for refused or not known."""
         for name in names:
-            for table in self._tables.values():
-                if name in table:
+            for its_topic, table in self._tables.items():
+                if name in table and topic in (None, its_topic):
                     values = table[name].reindex(self.adults).round(8)  # pandas reads an XPT zero as 5.4e-79
                     return values.where(values < below)
         return pd.Series(np.nan, self.adults)
@@ -77,6 +89,9 @@ def _harmonise(cycle: _Cycle) -> pd.DataFrame:
     on_medicine = (cycle.yes_no("DIQ050") == 1) | (cycle.yes_no("DIQ070", "DID070") == 1)
     hypertension = cycle.yes_no("BPQ020")
     fasting_weight = cycle.number("WTSAF2YR", "WTSAFPRP")
+    # The glucose files repeat these two, but only for the people examined in the morning.
+    hours_since_meal = cycle.number("PHAFSTHR", topic="FASTQX") + cycle.number("PHAFSTMN", topic="FASTQX") / 60
+    random_glucose = _serum_glucose(cycle).where(hours_since_meal < FASTING_HOURS)
     columns = {
         "id": pd.Series(cycle.adults.astype(int), cycle.adults),
         "cycle": cycle.year,
@@ -100,6 +115,8 @@ def _harmonise(cycle: _Cycle) -> pd.DataFrame:
         "diagnosed_diabetes": told_diabetes.map({1: 1.0, 2: 0.0, _BORDERLINE: 0.0}).mask(on_medicine, 1),
         "hba1c_pct": cycle.number("LBXGH"),
         "fasting_glucose_mgdl": cycle.number("LBXGLU").where(fasting_weight > 0),
+        "random_glucose_mgdl": random_glucose,
+        "hours_since_meal": hours_since_meal.where(random_glucose.notna()).round(2),
         "ogtt_2h_mgdl": cycle.number("LBXGLT"),
         "ethnicity": cycle.number("RIDRETH3", "RIDRETH1").map(_ETHNICITY),
         "exam_weight": cycle.number("WTMEC2YR", "WTMECPRP").round(3),
@@ -108,6 +125,12 @@ def _harmonise(cycle: _Cycle) -> pd.DataFrame:
         "stratum": cycle.number("SDMVSTRA"),
     }
     return pd.DataFrame(columns)
+
+
+def _serum_glucose(cycle: _Cycle) -> pd.Series:
+    """Taken from everyone, fed or not. It reads low, so it is moved to the reference method's level in its cycle."""
+    serum = cycle.number("LBXSGL")
+    return serum + (cycle.number("LBXGLU") - serum).median()
 
 
 def _family_history(cycle: _Cycle) -> pd.Series:

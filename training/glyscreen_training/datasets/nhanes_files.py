@@ -40,6 +40,8 @@ def cycle_files(cycle: int) -> dict[str, str]:
         names["PAQIAF"] = "PAQIAF"
     if 2005 <= cycle <= 2015:
         names["OGTT"] = "OGTT"
+    if cycle >= 2005:
+        names |= {"BIOPRO": "BIOPRO", "FASTQX": "FASTQX"}
     if cycle >= 2007:
         names["RHQ"] = "RHQ"
     if cycle == 2017:

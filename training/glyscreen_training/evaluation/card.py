@@ -7,14 +7,18 @@ from typing import Any
 
 import jinja2
 
+from glyscreen.decision.screening import THRESHOLD_OF
 from glyscreen.model import Model
+from glyscreen.text_table import FigureTable
 from glyscreen_training.evaluation import tables
 from glyscreen_training.evaluation.figures import Figures
+from glyscreen_training.evaluation.trip_tables import trip_tables
 
 OUTCOMES = {
     "risk": "undiagnosed diabetes: a blood result in the diabetes range, in an adult never told they have diabetes",
     "missed_risk": "an HbA1c or 2-hour result in the diabetes range, despite a fasting glucose below it",
     "future_risk": "diabetes within three years, in someone whose fasting glucose is below the diabetes range",
+    "random_risk": "undiagnosed diabetes, in someone whose only blood result is a random glucose reading",
 }
 CARD_COLUMNS = {
     "people": ("People", ","),
@@ -34,7 +38,9 @@ def card_page(model: Model, evaluations: Sequence[Figures]) -> str:
     environment.filters["text"] = _as_text
     return environment.from_string(source).render(
         model=model,
-        networks=[_network(model, role) for role in OUTCOMES],
+        networks=[_network(model, role) for role in OUTCOMES if role in model.program.networks],
+        trips=list(trip_tables(model.card.get("random_risk", {}))),
+        earlier_scale=model.card.get("evaluation", {}).get("nhanes_2017_2020_earlier_scale"),
         adaptations=model.card.get("adapted", {}).values(),
         evaluations=evaluations,
         tables=tables,
@@ -49,15 +55,16 @@ def _network(model: Model, role: str) -> dict[str, Any]:
         "features": network.features,
         "shape": "-".join(map(str, [len(network.features), *(len(layer.bias) for layer in network.layers)])),
         "weights": network.weight_count,
-        "threshold": model.settings[role.replace("risk", "threshold")],
+        "threshold": model.settings[THRESHOLD_OF[role]],
         "trained_on": model.card.get("trained_on", {}).get(role, "Not recorded."),
+        "outcome_note": card.get("outcome", ""),
         "threshold_rule": card.get("threshold_rule", ""),
         # The risk network's test sets are the evaluations further down, and a figure stands only once.
         "table": _recorded({name: card[name] for name in card if role != "risk" or name == "cross_validation"}),
     }
 
 
-def _recorded(card: Mapping[str, Any]) -> tables.FigureTable:
+def _recorded(card: Mapping[str, Any]) -> FigureTable:
     """The figures that training wrote into the model file."""
     sets = {name: entry for name, entry in card.items() if isinstance(entry, Mapping) and "auc" in entry}
     columns = {name: column for name, column in CARD_COLUMNS.items() if all(name in each for each in sets.values())}
@@ -68,7 +75,7 @@ def _recorded(card: Mapping[str, Any]) -> tables.FigureTable:
         ]
         for name, entry in sets.items()
     ]
-    return tables.FigureTable(["Measured on", *(label for label, _ in columns.values())], rows, "")
+    return FigureTable(["Measured on", *(label for label, _ in columns.values())], rows, "")
 
 
 def _as_text(text: object) -> str:

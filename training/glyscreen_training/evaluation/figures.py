@@ -7,16 +7,16 @@ from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 
 from glyscreen.adapt.calibration import logit
+from glyscreen.decision.checked import Checked, checked_answers
 from glyscreen.decision.outcome import Mask, without
 from glyscreen.errors import GlyscreenError
 from glyscreen.model import Model
 from glyscreen.model.program.evaluate import evaluate
 from glyscreen.model.program.network import Floats
+from glyscreen.statistics.paper_scores import PAPER_SCORES
 from glyscreen_training.evaluation import curves
 from glyscreen_training.evaluation.bootstrap import Bootstrap, Interval, interval
-from glyscreen_training.evaluation.checked import Checked, checked_answers
 from glyscreen_training.evaluation.logistic import FOLDS, out_of_fold_risk
-from glyscreen_training.evaluation.paper_scores import PAPER_SCORES
 from glyscreen_training.screening.field_conditions import KITS
 
 FORMAT_VERSION = 1

@@ -7,10 +7,10 @@ from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from glyscreen.decision.checked import Checked
 from glyscreen.decision.fields import HABITS, HISTORY
 from glyscreen.decision.outcome import Mask
 from glyscreen.model.program.network import Floats
-from glyscreen_training.evaluation.checked import Checked
 
 FOLDS = 10
 

@@ -37,6 +37,10 @@ def evaluation_page(figures: Figures) -> Page:
     page.text("An item that is unavailable or unanswered earns no points, which can handicap a paper score.")
     page.bullets(tables.unavailable(figures))
 
+    page.section("The whole path")
+    for table in tables.path(figures):
+        page.table(*table)
+
     page.section("Cases found and strips used")
     page.table(*tables.missed(figures))
     page.table(*tables.yields(figures))

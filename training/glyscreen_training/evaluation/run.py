@@ -6,6 +6,7 @@ from pathlib import Path
 from glyscreen.columns.options import ReadOptions
 from glyscreen.errors import GlyscreenError
 from glyscreen.model import Model
+from glyscreen.statistics.path import whole_path
 from glyscreen.statistics.population import evaluable
 from glyscreen.statistics.sampling import survey_sample
 from glyscreen.statistics.survey import Survey, read_people
@@ -34,4 +35,5 @@ def evaluate_survey(
         "seen_before": name in history,
         "population": people.description,
         **evaluate_model(model, people.answers, people.is_case, people.weights),
+        "path": whole_path({"model": model}, people.answers, people.is_case, people.weights),
     }

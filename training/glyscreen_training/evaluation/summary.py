@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from glyscreen_training.evaluation import tables
 from glyscreen_training.evaluation.bootstrap import with_interval
 from glyscreen_training.evaluation.figures import Figures
-from glyscreen_training.pages import text_table
 
 
 def summary(figures: Figures) -> Iterator[str]:
@@ -14,8 +13,9 @@ def summary(figures: Figures) -> Iterator[str]:
     for table in (
         tables.scores(figures, "auc", "share_tested", "sensitivity", "strips_per_case"),
         tables.missed(figures),
+        *tables.path(figures),
     ):
-        yield from ("", text_table(table.header, table.rows), table.caption)
+        yield f"\n{table.text()}"
     ratio, slope = (with_interval(figures["calibration"][name], ".2f") for name in ("observed_over_expected", "slope"))
     yield f"\nCalibration: observed / expected {ratio}, slope {slope}."
     yield from tables.unavailable(figures)

@@ -1,8 +1,9 @@
 """An evaluation's figures as sentences and tables of text, for the terminal, the HTML page and the model card."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
+from glyscreen.statistics.path import path_tables
+from glyscreen.text_table import FigureTable
 from glyscreen_training.evaluation.bootstrap import with_interval
 from glyscreen_training.evaluation.figures import LABELS, Figures
 
@@ -20,12 +21,6 @@ COLUMNS = {
     "slope": ("Calibration slope", ".2f"),
     "brier_score": ("Brier score", ".3f"),
 }
-
-
-class FigureTable(NamedTuple):
-    header: list[str]
-    rows: list[list[str]]
-    caption: str
 
 
 def who(figures: Figures) -> Iterator[str]:
@@ -99,6 +94,10 @@ def missed(figures: Figures) -> FigureTable:
     ]
     header = ["Paper score", "It tests", "It misses", "Model misses", "Regression misses", "Age misses", "Model's gain"]
     return FigureTable(header, rows, "Cases missed when testing as many people as each paper score does.")
+
+
+def path(figures: Figures) -> list[FigureTable]:
+    return path_tables(figures["path"], {"model": LABELS["model"]})
 
 
 def kit_label(kit: str) -> str:

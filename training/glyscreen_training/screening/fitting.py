@@ -67,10 +67,10 @@ def recalibrate(network: Network, cohort: Cohort) -> Fitted:
     """Refit the intercept and slope. Every fit ends so: dropout and unrepresentative people leave them slightly off."""
     examples = Examples(logits(network, cohort.answers)[:, None], cohort.is_case * 1.0, cohort.weight, cohort.design)
     line = fit_additive(examples, np.zeros(1))
-    return Fitted(_rescaled(network, line.intercept, line.weights[0]), line.design_weight)
+    return Fitted(rescaled(network, line.intercept, line.weights[0]), line.design_weight)
 
 
-def _rescaled(network: Network, intercept: float, slope: float) -> Network:
+def rescaled(network: Network, intercept: float, slope: float) -> Network:
     """A network in floats whose logit is `intercept + slope *` this one's."""
     *hidden, last = (Layer(layer.real_weights, layer.bias, layer.activation) for layer in network.layers)
     last = replace(last, weights=last.weights * slope, bias=last.bias * slope + intercept)

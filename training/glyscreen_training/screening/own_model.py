@@ -18,7 +18,7 @@ from glyscreen_export.probes import RISK_TOLERANCE, random_answers
 from glyscreen_training.datasets.cohorts import Cohort
 from glyscreen_training.evaluation.bootstrap import Bootstrap, interval, with_interval
 from glyscreen_training.screening.field_conditions import OPTIONAL, hide_answers
-from glyscreen_training.screening.fitting import CrossValidation, Fit, fine_tune, fit_network, recalibrate
+from glyscreen_training.screening.fitting import CrossValidation, Fit, fine_tune, fit_network, recalibrate, rescaled
 from glyscreen_training.screening.recipes import RISK, TrainingRecipe
 from glyscreen_training.screening.validation import by_kit, counts, figures, threshold_for_sensitivity
 
@@ -33,7 +33,7 @@ RECALIBRATED = "recalibrated"
 def train_own_model(base: Model, cohort: Cohort, *, tune: bool, sensitivity: float, seed: int, source: str) -> Model:
     """A new risk network of `base`'s architecture or, with `tune`, `base`'s own trained further.
 
-    Fine-tuning that loses to recalibration on held-out people is discarded. The other two networks stay as they are.
+    Fine-tuning that loses to recalibration on held-out people is discarded. The other networks stay as they are.
     """
     anyone = random_answers(base, 5000)
     _require_same_features(base, anyone)
@@ -68,10 +68,12 @@ def train_own_model(base: Model, cohort: Cohort, *, tune: bool, sensitivity: flo
         },
         **{role: base.card[role] for role in NETWORKS if role != "risk" and role in base.card},
     }
+    # The calibration also moves missed_risk and random_risk, so it stays, and the new network is stored net of it.
+    intercept, slope = base.settings["intercept"], base.settings["slope"]
     return build_screening_model(
         f"local-{card['architecture']}",
-        {**base.program.networks, "risk": network},
-        {**base.settings, "intercept": 0, "slope": 1, "locally_calibrated": 1, "threshold": threshold},
+        {**base.program.networks, "risk": rescaled(network, -intercept / slope, 1 / slope)},
+        {**base.settings, "locally_calibrated": 1, "threshold": threshold},
         card,
         {"risk": (cohort.answers, cohort.is_case)},
     )
@@ -79,16 +81,16 @@ def train_own_model(base: Model, cohort: Cohort, *, tune: bool, sensitivity: flo
 
 def _require_same_features(base: Model, anyone: Floats) -> None:
     """A model file carries its own features, and training uses this release's."""
-    expected = evaluate(base.program.only(NETWORKS), anyone, base.settings)
     try:
+        expected = evaluate(base.program.only(NETWORKS), anyone, base.settings)
         rebuilt = screening_program(base.program.networks).only(NETWORKS)
         same = np.allclose(evaluate(rebuilt, anyone, base.settings), expected, atol=RISK_TOLERANCE)
-    except KeyError:  # a feature that is gone
+    except KeyError:  # a feature that is gone, or a network that is new
         same = False
     if not same:
         raise ModelError(
             f"{base.name} computes its features in another way than this release, so it cannot be fine-tuned. "
-            "Recalibrate it with glyscreen adapt, or start from a bundled model."
+            "Bring it up to date with glyscreen retrace, or start from a bundled model."
         )
 
 
@@ -151,5 +153,5 @@ def summary(model: Model) -> Iterator[str]:
         yield f"The risk does not use what the file lacks: {', '.join(unread)}."
     yield (
         f"At the threshold of {model.settings['threshold']:.4f} it tests {held_out['share_flagged']:.0%} of them and "
-        f"finds {held_out['sensitivity']:.0%} of the cases. missed_risk and future_risk are those of {base}."
+        f"finds {held_out['sensitivity']:.0%} of the cases. The other risks are those of {base}."
     )

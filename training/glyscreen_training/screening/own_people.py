@@ -15,7 +15,7 @@ from glyscreen.model import Model
 from glyscreen.model.program.evaluate import evaluate
 from glyscreen.model.program.network import Floats
 from glyscreen.statistics.population import evaluable
-from glyscreen.statistics.sampling import CURE, Sample, survey_sample
+from glyscreen.statistics.sampling import Sample, survey_sample
 from glyscreen_training.datasets.cohorts import COLUMN, Cohort
 from glyscreen_training.evaluation.run import read_for_evaluation
 from glyscreen_training.research.audit import audit
@@ -46,7 +46,7 @@ def _audited(model: Model, answers: Floats, sample: Sample) -> tuple[Cohort, lis
     if sample.bias:
         raise GlyscreenError(
             f"these blood results cannot train a model. {sample.bias} "
-            + (CURE if sample.weights.any() else OTHER_TABLES)
+            + (sample.cure if sample.weights.any() else OTHER_TABLES)
         )
     population = evaluable(answers, sample)
     _, copies = np.unique(population.answers, axis=0, return_inverse=True)

@@ -1,4 +1,4 @@
-"""What each of a screening model's three networks reads, and how its training answers are roughened."""
+"""What each of a screening model's networks reads, and how its training answers are roughened."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,7 +9,14 @@ from glyscreen.decision.screening import feature_matrix
 from glyscreen.model.program.network import Floats
 from glyscreen_training.datasets.cohorts import Cohort, under_cut_off
 from glyscreen_training.screening.additive import Examples
-from glyscreen_training.screening.field_conditions import add_meter_error, add_tape_error, hide_answers, repeated
+from glyscreen_training.screening.field_conditions import (
+    add_finger_prick_excess,
+    add_meter_error,
+    add_tape_error,
+    blur_hours,
+    hide_answers,
+    repeated,
+)
 
 # Each person is roughened afresh until there are about this many examples.
 EXAMPLES = 200_000
@@ -56,6 +63,15 @@ MISSED_RISK = TrainingRecipe(
     ),
     (add_meter_error, add_tape_error, hide_answers),
     under_cut_off_only=True,
+)
+# The hours since the meal enter through the reading. As a feature of their own they rank a little better, but in
+# held-out cycles they triple the cases missed among people who have just eaten.
+RANDOM_RISK = TrainingRecipe(
+    (
+        *("age_from_35", "male", "waist_from_half_height", "log_bmi", "sbp", "pulse"),
+        *("family_history", "gestational_diabetes", "high_glucose_told", "random_glucose"),
+    ),
+    (add_finger_prick_excess, add_meter_error, blur_hours, add_tape_error, hide_answers),
 )
 FUTURE_RISK = TrainingRecipe(
     (

@@ -8,14 +8,17 @@ import pandas as pd
 from glyscreen.errors import GlyscreenError
 from glyscreen_training.datasets import cohorts, nhanes_files
 from glyscreen_training.datasets.cohorts import Cohort
-from glyscreen_training.datasets.nhanes import load_nhanes
+from glyscreen_training.datasets.nhanes import load_nhanes, on_one_scale
 
 MALAYSIA_FILE, CHINA_FILE, NHANES_ARCHIVE = "malaysia.csv", "china-cohort.csv.xz", "nhanes.tar.xz"
 
 
 @dataclass(frozen=True)
 class Sources:
+    """`nhanes` has its glucose on one analyser's scale, and is what the networks learn from."""
+
     nhanes: pd.DataFrame
+    nhanes_as_published: pd.DataFrame
     malaysia: pd.DataFrame
     china: Cohort
 
@@ -29,6 +32,10 @@ def load_sources(folder: Path) -> Sources:
         )
     if (folder / NHANES_ARCHIVE).is_file():
         nhanes_files.fetch(str(folder / NHANES_ARCHIVE), nhanes_files.cache_folder())
+    nhanes = load_nhanes()
     return Sources(
-        load_nhanes(), cohorts.load_malaysia(folder / MALAYSIA_FILE), cohorts.load_china(folder / CHINA_FILE)
+        on_one_scale(nhanes),
+        nhanes,
+        cohorts.load_malaysia(folder / MALAYSIA_FILE),
+        cohorts.load_china(folder / CHINA_FILE),
     )

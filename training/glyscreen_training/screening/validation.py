@@ -11,8 +11,9 @@ from glyscreen.adapt.threshold import for_sensitivity
 from glyscreen.decision.outcome import without
 from glyscreen.errors import GlyscreenError
 from glyscreen.model.program.network import Floats
+from glyscreen.statistics.path import FASTING, RANDOM
 from glyscreen.statistics.ranking import auc
-from glyscreen_training.datasets.cohorts import COLUMN, FASTING, Cohort
+from glyscreen_training.datasets.cohorts import COLUMN, Cohort
 from glyscreen_training.screening.additive import Examples, fit_additive
 from glyscreen_training.screening.field_conditions import KITS
 
@@ -57,8 +58,8 @@ def figures(cohort: Cohort, risk: Floats, threshold: float, expected: Floats | N
 
 
 def auc_of_glucose(cohort: Cohort) -> float:
-    """For a cohort whose fasting results are all in one unit."""
-    return round(auc(cohort.is_case, cohort.answers[:, [COLUMN[name] for name in FASTING]].max(axis=1)), 4)
+    """For a cohort whose readings are all of one kind and unit."""
+    return round(auc(cohort.is_case, cohort.answers[:, [COLUMN[name] for name in (*FASTING, *RANDOM)]].max(axis=1)), 4)
 
 
 def counts(cohort: Cohort) -> dict[str, int]:

@@ -8,15 +8,16 @@ import pandas as pd
 
 from glyscreen.columns.options import ReadOptions
 from glyscreen.decision.answers import YES_NO_WORDS, fold, parse_number
+from glyscreen.decision.checked import checked_answers
 from glyscreen.decision.fields import BLOOD
 from glyscreen.decision.outcome import outcomes, without
 from glyscreen.decision.person import TOLERANCE
 from glyscreen.errors import GlyscreenError
+from glyscreen.statistics.path import FASTING
 from glyscreen.statistics.survey import Survey, read_people
 from glyscreen_training.comparison.harness import Dataset
-from glyscreen_training.datasets.cohorts import FASTING, coded
+from glyscreen_training.datasets.cohorts import coded
 from glyscreen_training.datasets.nhanes import ACTIVE_MINUTES_A_WEEK, load_nhanes
-from glyscreen_training.evaluation.checked import checked_answers
 from glyscreen_training.methods.base import Array
 
 FACTORS = ("alcohol", "salt", "sugar", "inactive")

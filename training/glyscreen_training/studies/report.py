@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from glyscreen.errors import GlyscreenError
+from glyscreen.text_table import text_table
 from glyscreen_training.comparison.catalogue import methods_named
 from glyscreen_training.comparison.harness import FOLDS, Dataset, Fold, cross_validate, folds_of
-from glyscreen_training.pages import Page, cell_text, text_table
+from glyscreen_training.pages import Page, cell_text
 
 
 class Report(Page):

@@ -2,7 +2,9 @@
 
 import math
 
+from glyscreen.decision.blood import Blood, Glucose, HbA1c
 from glyscreen.decision.fields import BLOOD, FIELD
+from glyscreen.decision.outcome import Mask
 from glyscreen.decision.person import Person
 from glyscreen.model.program.evaluate import evaluate
 from glyscreen.model.program.network import Floats
@@ -17,3 +19,10 @@ def checked_answers(answers: Floats) -> Checked:
     person = Person(tracer.inputs)
     columns = {name: person[name].otherwise(math.nan) for name in FIELD if name not in BLOOD}
     return dict(zip(columns, evaluate(tracer.program(columns), answers, {}).T, strict=True))
+
+
+def reaches(answers: Floats, cut: Glucose | HbA1c, test: str) -> Mask:
+    """Who has a usable result of that test at or above the cut-off, in either unit."""
+    tracer = Tracer(FIELD)
+    program = tracer.program({"reaches": Blood(Person(tracer.inputs)).at_least(cut, test)})
+    return evaluate(program, answers, {})[:, 0] > 0

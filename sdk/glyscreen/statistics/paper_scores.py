@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from glyscreen.decision.checked import Checked
 from glyscreen.decision.person import TOLERANCE
 from glyscreen.model.program.network import Floats
-from glyscreen_training.evaluation.checked import Checked
 
 JUST_OVER = 2 * TOLERANCE  # for a band that starts above its number, not at it
 MOSTLY_UNKNOWN = 0.9
