@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 
 import numpy as np
 import pytest
@@ -138,6 +139,47 @@ def test_an_audit_sample_is_weighted_back(run):
 def test_audit_share_needs_no_data(cli, tmp_path):
     cli("adapt", "--audit-share", 0.25, "-o", "audit.tflite")
     assert load_model(tmp_path / "audit.tflite").settings == {**MODEL.settings, "audit_share": 0.25}
+
+
+def test_strips_and_budgets_follow_the_surveys_weights(run):
+    people = [untested(person) | {"w": 4 if person["age"] < 35 else 1} for person in PEOPLE]
+    people += [person | {"diagnosed_diabetes": "yes", "w": 9} for person in people[:500]]
+    people = [{"diagnosed_diabetes": "no"} | person for person in people]
+    _, screener = run(people, "--strips", 4000, "--people", 12000, "--weights", "w")
+    weights = [person.pop("w") for person in people]
+    due = np.average([result.test_due for result in screener.screen_many(people)], weights=weights)
+    assert 12000 * due * 1.2 / 0.9 == pytest.approx(4000, abs=10)
+
+
+def test_the_calibration_moves_the_risks_that_read_blood(run):
+    printed, screener = run(PEOPLE)
+    factor = float(re.search(r"missed_risk are multiplied by (\d+\.\d+)", printed)[1])
+    assert factor == pytest.approx(np.exp(-0.3 - 0.4 * logit(0.05)), rel=0.15)
+    for risk, test in (("random_risk", "random_glucose_mmol"), ("missed_risk", "fasting_glucose_mmol")):
+        people = SCREENER.encode(untested(person) | {test: 6.2} for person in PEOPLE[:50])
+        moved = logit(screener.run(people)[risk]) - logit(SCREENER.run(people)[risk])
+        assert np.exp(moved) == pytest.approx(factor, abs=0.01)
+    assert "Test everyone over 40" in printed and "Return trips" in printed
+
+
+def test_missed_risk_is_switched_off_and_on_without_data(cli, tmp_path):
+    person = {"age": 62, "sex": "male", "bmi": 38, "fasting_glucose_mmol": 6.9}
+    cli("adapt", "--no-missed-risk", "-o", "off.tflite")
+    assert "is off" in cli("adapt", "--model", "off.tflite", "--audit-share", 0.1, "-o", "still.tflite").stdout
+    cli("adapt", "--model", "still.tflite", "--missed-risk", "-o", "on.tflite")
+    actions = [Screener(tmp_path / f"{name}.tflite").screen(**person).action for name in ("off", "still", "on")]
+    assert actions == ["advise", "advise", "refer"]
+
+
+def test_round_two_starts_from_the_programmes_model(run, cli, tmp_path):
+    first = MODEL.with_settings(audit_share=0.15, threshold=0.03)
+    first.save(tmp_path / "round-1.tflite")
+    people = [person | {"seen_model": first.version} for person in PEOPLE[:3000]]
+    assert f"screened with {first.version}" in run(people)[0]
+    (tmp_path / "programme.toml").write_text('model = "round-1.tflite"')
+    printed, screener = run(people)
+    assert screener.model.settings["audit_share"] == pytest.approx(0.15)
+    assert "Threshold: 0.0300 ->" in printed and "screened with" not in printed
 
 
 def test_adapts_on_the_register(run, cli, tmp_path):

@@ -2,175 +2,202 @@
 
 import datetime
 import math
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from glyscreen.adapt import threshold
-from glyscreen.adapt.calibration import CASES_FOR_INTERCEPT, Calibration, fit_calibration
+from glyscreen.adapt.calibration import Calibration, fit_calibration
 from glyscreen.adapt.goal import DEFAULT_SENSITIVITY, Goal, share_flagged
+from glyscreen.adapt.people import Adults, eligible_share, obstacle
 from glyscreen.adapt.performance import Proportion, performance
-from glyscreen.decision.outcome import Mask
 from glyscreen.errors import GlyscreenError
-from glyscreen.model import Model
+from glyscreen.model import Model, load_model
 from glyscreen.model.program.network import Floats
-from glyscreen.statistics.population import evaluable
-from glyscreen.statistics.ranking import auc
-from glyscreen.statistics.sampling import CURE, Sample
+from glyscreen.statistics.path import whole_path
+from glyscreen.statistics.population import Population, evaluable
+from glyscreen.statistics.sampling import Sample
 
 FOLDS = 10
 LEAST_PEOPLE = 100  # for a budget: the share then flagged is off by up to 0.1 (95 %)
+BUDGET_TOLERANCE = 0.02
 SHARES_TABLED = np.arange(1, 11) / 10
+NEVER = 1.0  # as a threshold, which no risk reaches
 
 
-@dataclass
+@dataclass(frozen=True)
+class Findings:
+    """What a fair sample of blood results says of the old model and the new. `after` is cross-validated."""
+
+    calibration: Calibration
+    before: dict[str, Proportion]
+    after: dict[str, Proportion]
+    # Rows of: share tested, cases found for each person screened by the model, and by age alone.
+    yields: list[tuple[float, float, float]]
+    path: dict[str, Any]
+
+
+@dataclass(frozen=True)
 class Adaptation:
-    """The new model and what was found. `before` and `after` are empty without a fair sample of blood results."""
+    """The new model, and the entry that its card gained."""
 
     model: Model
     record: dict[str, Any]
     notes: list[str] = field(default_factory=list)
-    calibration: Calibration = field(default_factory=Calibration)
-    before: dict[str, Proportion] = field(default_factory=dict)
-    after: dict[str, Proportion] = field(default_factory=dict)
-    # Rows of: share tested, cases found for each person screened by the model, and by age alone.
-    yields: list[tuple[float, float, float]] = field(default_factory=list)
+    findings: Findings | None = None
 
 
-@dataclass(frozen=True, eq=False)
-class _People:
-    """The eligible adults. A weight of zero means no usable blood result."""
+@dataclass(frozen=True)
+class _Aim:
+    """A share of adults to flag or, without one, a sensitivity."""
 
-    risk: Floats
-    age: Floats
-    unwell: Mask
-    is_case: Mask
-    weights: Floats
+    share: float | None
+    sensitivity: float
+    recalibrate: bool
 
-    def __getitem__(self, chosen: Mask) -> "_People":
-        return _People(*(column[chosen] for column in vars(self).values()))
+    def fit(self, adults: Adults) -> tuple[Calibration, float]:
+        """The calibration, and the threshold on the calibrated risk."""
+        tested = adults.tested
+        calibration = (
+            fit_calibration(tested.risk, tested.is_case, tested.weights) if self.recalibrate else Calibration()
+        )
+        risk = calibration(adults.risk)
+        if self.share is not None:
+            return calibration, threshold.for_share(risk, adults.unwell, self.share, adults.stands_for)
+        case_weights = adults.weights * adults.is_case
+        return calibration, threshold.for_sensitivity(risk, adults.unwell, case_weights, self.sensitivity)
 
-    def flagged(self, risk: Floats, cut: float) -> Mask:
-        return self.unwell | (risk >= cut)
 
-
-def set_audit_share(model: Model, share: float) -> Adaptation:
-    record = {"audit_share": share}
-    return Adaptation(_recorded(model, record).with_settings(audit_share=share), record)
+def set_switches(model: Model, goal: Goal, *notes: str) -> Adaptation:
+    """Only what needs no data: the audit share, and whether `missed_risk` refers."""
+    switches = _switches(model, goal)
+    return Adaptation(_recorded(model, switches).with_settings(**switches), switches, list(notes))
 
 
 def adapt(model: Model, answers: Floats, sample: Sample, goal: Goal, source: str) -> Adaptation:
     """`sample` is `tested_sample` of the same model and answers. `source` names the data in the new model's card."""
-    age = answers[:, model.inputs.index("age")]
     population = None if sample.bias else evaluable(answers, sample)
-    weights = sample.weights * population.rows if population else sample.weights
-    people = _People(sample.risk, age, sample.unwell, sample.is_case, weights)[sample.eligible]
-    tested = people[people.weights > 0]
-    if len(people.risk) < LEAST_PEOPLE and (goal.budget or goal.strips or not len(tested.risk)):
-        raise GlyscreenError(
-            f"only {len(people.risk)} people here get a risk (adults with age and sex, not pregnant or diagnosed). "
-            f"Screen at least {LEAST_PEOPLE - len(people.risk)} more."
-        )
-    audit_share = model.settings["audit_share"] if goal.audit_share is None else goal.audit_share
-    budget = goal.share_tested(float(sample.eligible.mean()))
-    sensitivity = goal.sensitivity or DEFAULT_SENSITIVITY
-    obstacle = _obstacle(sample, tested)
-    if obstacle and goal.audit_share is not None and not goal.names_a_threshold:
+    adults = _adults(model, answers, sample, population)
+    _require_enough(adults, goal)
+    why_not = obstacle(sample, adults.tested)
+    if why_not and goal.sets_a_switch and not goal.names_a_threshold:
         # Asking for an audit sample is the cure for these data, so it is not refused on their account.
-        return replace(
-            set_audit_share(model, audit_share), notes=[f"The threshold is unchanged. {sample.bias or obstacle}"]
-        )
-    if obstacle and budget is None:
-        raise GlyscreenError(f"sensitivity cannot be estimated. {obstacle} Meanwhile --budget needs no blood results.")
+        return set_switches(model, goal, f"The threshold is unchanged. {sample.bias or why_not}")
+    switches, budget = _switches(model, goal), goal.share_tested(eligible_share(sample))
+    if why_not and budget is None:
+        raise GlyscreenError(f"sensitivity cannot be estimated. {why_not} Meanwhile --budget needs no blood results.")
 
-    def fit(group: _People) -> tuple[Calibration, float]:
-        known = group[group.weights > 0]
-        calibration = Calibration() if obstacle else fit_calibration(known.risk, known.is_case, known.weights)
-        if budget is not None:
-            return calibration, threshold.for_share(
-                calibration(group.risk), group.unwell, share_flagged(budget, audit_share)
-            )
-        case_weights = group.weights * group.is_case
-        return calibration, threshold.for_sensitivity(calibration(group.risk), group.unwell, case_weights, sensitivity)
-
-    calibration, cut = fit(people)
+    share = None if budget is None else share_flagged(budget, switches["audit_share"])
+    aim = _Aim(share, goal.sensitivity or DEFAULT_SENSITIVITY, recalibrate=not why_not)
+    calibration, cut = aim.fit(adults)
+    adapted = _calibrated(model, calibration, aim.recalibrate).with_settings(threshold=cut, **switches)
     record: dict[str, Any] = {
         "data": source,
-        "goal": {"sensitivity": sensitivity} if budget is None else {"share_tested": round(budget, 4)},
+        "goal": {"sensitivity": aim.sensitivity} if budget is None else {"share_tested": round(budget, 4)},
         "people": len(answers),
-        "eligible": len(people.risk),
-        "share_flagged_before": round(float(people.flagged(people.risk, model.settings["threshold"]).mean()), 4),
-        "share_flagged": round(float(people.flagged(calibration(people.risk), cut).mean()), 4),
-        "audit_share": audit_share,
+        "eligible": len(adults),
+        "share_flagged_before": round(adults.share_flagged(adults.risk, model.settings["threshold"]), 4),
+        "share_flagged": round(adults.share_flagged(calibration(adults.risk), cut), 4),
+        **switches,
     }
-    result = Adaptation(model, record, calibration=calibration)
-    if population and obstacle is None:
-        risk, flagged = np.empty(len(people.risk)), np.empty(len(people.risk), bool)
-        for held_out in _folds(people):
-            fold_calibration, fold_cut = fit(people[~held_out])
-            risk[held_out] = fold_calibration(people.risk[held_out])
-            flagged[held_out] = people[held_out].flagged(risk[held_out], fold_cut)
-        known, truth = people.weights > 0, (tested.is_case, tested.weights)
-        result.before = performance(tested.risk, tested.flagged(tested.risk, model.settings["threshold"]), *truth)
-        result.after = performance(risk[known], flagged[known], *truth)
-        result.yields = _yields(tested)
-        record |= {"tested": len(tested.risk), "cases": int(tested.is_case.sum()), "sample": sample.basis}
-        record |= {name: population.description[name] for name in ("tests", "left_out")}
-        result.notes += population.description["cautions"]
-        record["cross_validated"] = {
-            name: round(estimate.value, 3) for name, estimate in result.after.items() if math.isfinite(estimate.value)
-        }
-    elif len(tested.risk):
-        result.notes.append(f"The calibration is unchanged, and sensitivity cannot be estimated. {obstacle}")
-    if budget is not None and abs(record["share_flagged"] - share_flagged(budget, audit_share)) > 0.02:
-        over = record["share_flagged"] > share_flagged(budget, audit_share)
-        cause = "people with symptoms are always tested" if over else "many people share the same risk"
-        result.notes.append(f"The budget cannot be met exactly, because {cause}.")
+    notes, findings = _budget_notes(aim, record["share_flagged"]), None
+    if population and not why_not:
+        findings = _findings(model, adapted, calibration, aim, adults, population)
+        record |= _record_of(findings, population)
+        notes += population.description["cautions"]
+    elif len(adults.tested):
+        notes.append(f"The calibration is unchanged, and sensitivity cannot be estimated. {why_not}")
+    return Adaptation(adapted.with_card(**_recorded(model, record).card), record, notes, findings)
 
-    result.model = _recorded(model, record).with_settings(
-        threshold=cut,
+
+def _adults(model: Model, answers: Floats, sample: Sample, population: Population | None) -> Adults:
+    weights = sample.weights * population.rows if population else sample.weights
+    age = answers[:, model.inputs.index("age")]
+    return Adults(sample.risk, age, sample.unwell, sample.is_case, weights, sample.base_weights)[sample.eligible]
+
+
+def _require_enough(adults: Adults, goal: Goal) -> None:
+    if len(adults) < LEAST_PEOPLE and (goal.budget or goal.strips or not len(adults.tested)):
+        raise GlyscreenError(
+            f"only {len(adults)} people here get a risk (adults with age and sex, not pregnant or diagnosed). "
+            f"Screen at least {LEAST_PEOPLE - len(adults)} more."
+        )
+    weighted = np.count_nonzero(adults.stands_for)
+    if weighted < min(len(adults), LEAST_PEOPLE if goal.budget or goal.strips else 1):
+        raise GlyscreenError(f"only {weighted} of the adults who get a risk have a weight. Check --weights.")
+
+
+def _switches(model: Model, goal: Goal) -> dict[str, float]:
+    """Whatever the goal does not name stays as the model has it."""
+    switches = {"audit_share": model.settings["audit_share"] if goal.audit_share is None else goal.audit_share}
+    if goal.missed_risk is False:
+        switches["missed_threshold"] = NEVER
+    elif goal.missed_risk and model.settings["missed_threshold"] >= NEVER:
+        switches["missed_threshold"] = load_model(model.card.get("architecture")).settings["missed_threshold"]
+    return switches
+
+
+def _calibrated(model: Model, calibration: Calibration, is_local: bool) -> Model:
+    return model.with_settings(
         intercept=calibration.intercept + calibration.slope * model.settings["intercept"],
         slope=calibration.slope * model.settings["slope"],
-        locally_calibrated=1 if obstacle is None else model.settings["locally_calibrated"],
-        audit_share=audit_share,
+        locally_calibrated=max(is_local, model.settings["locally_calibrated"]),
     )
-    return result
 
 
-def _obstacle(sample: Sample, tested: _People) -> str | None:
-    """Why these blood results cannot set a calibration or a sensitivity, and what would help."""
-    people, cases = len(tested.risk), int(tested.is_case.sum())
-    if sample.bias:
-        return f"{sample.bias} {CURE}" if people else sample.bias
-    if cases < CASES_FOR_INTERCEPT:
-        rate = (cases + 1) / (people + 1 / tested.risk.mean())  # leans on the model's own estimate while cases are few
-        return (
-            f"Too few cases: {cases} among {people} people tested, and {CASES_FOR_INTERCEPT} are needed. "
-            f"Test about {math.ceil((CASES_FOR_INTERCEPT - cases) / rate / 10) * 10} more people."
-        )
-    if people - cases < CASES_FOR_INTERCEPT:
-        return f"{cases} of the {people} tested are in the diabetes range. Check the unit, and who was tested."
-    if auc(tested.is_case, tested.risk, tested.weights) <= 0.5:
-        return "The model ranks these people no better than chance. Check the columns, or train on this file."
-    return None
+def _budget_notes(aim: _Aim, flagged: float) -> list[str]:
+    if aim.share is None or abs(flagged - aim.share) <= BUDGET_TOLERANCE:
+        return []
+    cause = "people with symptoms are always tested" if flagged > aim.share else "many people share the same risk"
+    return [f"The budget cannot be met exactly, because {cause}."]
 
 
-def _folds(people: _People) -> list[Mask]:
-    """Seeded, with the cases spread evenly."""
-    shuffled = np.random.default_rng(0).permutation(len(people.risk))
-    order = shuffled[np.argsort((people.is_case & (people.weights > 0))[shuffled], kind="stable")]
-    fold = np.argsort(order) % FOLDS
-    return [fold == each for each in range(FOLDS)]
+def _findings(
+    model: Model, adapted: Model, calibration: Calibration, aim: _Aim, adults: Adults, population: Population
+) -> Findings:
+    tested = adults.tested
+    flagged = tested.flagged(tested.risk, model.settings["threshold"])
+    return Findings(
+        calibration,
+        before=performance(tested.risk, flagged, tested.is_case, tested.weights),
+        after=_cross_validated(aim, adults),
+        yields=_yields(tested),
+        path=whole_path(
+            {"before": model, "after": adapted}, population.answers, population.is_case, population.weights
+        ),
+    )
 
 
-def _yields(tested: _People) -> list[tuple[float, float, float]]:
+def _cross_validated(aim: _Aim, adults: Adults) -> dict[str, Proportion]:
+    risk, flagged = np.empty(len(adults)), np.empty(len(adults), bool)
+    for held_out in adults.folds(FOLDS):
+        calibration, cut = aim.fit(adults[~held_out])
+        risk[held_out] = calibration(adults.risk[held_out])
+        flagged[held_out] = adults[held_out].flagged(risk[held_out], cut)
+    known = adults.weights > 0
+    return performance(risk[known], flagged[known], adults.is_case[known], adults.weights[known])
+
+
+def _yields(tested: Adults) -> list[tuple[float, float, float]]:
     prevalence = tested.weights @ tested.is_case / tested.weights.sum()
     by_model, by_age = (
         threshold.cases_found(scores, tested.is_case, tested.weights, SHARES_TABLED) * prevalence
         for scores in (tested.risk + tested.unwell, tested.age)
     )
     return list(zip(SHARES_TABLED.tolist(), by_model.tolist(), by_age.tolist(), strict=True))
+
+
+def _record_of(findings: Findings, population: Population) -> dict[str, Any]:
+    return {
+        "tested": len(population.is_case),
+        "cases": int(population.is_case.sum()),
+        "sample": population.description["basis"],
+        **{name: population.description[name] for name in ("tests", "left_out")},
+        "cross_validated": {
+            name: round(estimate.value, 3) for name, estimate in findings.after.items() if math.isfinite(estimate.value)
+        },
+    }
 
 
 def _recorded(model: Model, record: dict[str, Any]) -> Model:

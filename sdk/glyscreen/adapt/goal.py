@@ -18,6 +18,7 @@ class Goal:
     audit_share: float | None = None
     retests: float = DEFAULT_RETESTS
     waste: float = DEFAULT_WASTE
+    missed_risk: bool | None = None
 
     def __post_init__(self) -> None:
         if (self.strips is None) != (self.people is None):
@@ -38,6 +39,10 @@ class Goal:
     @property
     def names_a_threshold(self) -> bool:
         return (self.sensitivity, self.budget, self.strips) != (None, None, None)
+
+    @property
+    def sets_a_switch(self) -> bool:
+        return (self.audit_share, self.missed_risk) != (None, None)
 
     def share_tested(self, eligible_share: float) -> float | None:
         """The share of eligible adults that can have a first strip, if the goal is a budget."""

@@ -16,9 +16,9 @@ def _cuts(risk: Floats, weights: Floats, tested_anyway: Mask) -> tuple[Floats, F
     return (edges[:-1] + edges[1:]) / 2, reached / weights.sum()
 
 
-def for_share(risk: Floats, unwell: Mask, share: float) -> float:
+def for_share(risk: Floats, unwell: Mask, share: float, weights: Floats | None = None) -> float:
     """The lowest threshold that flags no more than this share, counting the unwell, who are tested at any risk."""
-    thresholds, shares = _cuts(risk, np.ones(len(risk)), unwell)
+    thresholds, shares = _cuts(risk, np.ones(len(risk)) if weights is None else weights, unwell)
     return float(thresholds[max(0, int(np.searchsorted(shares, share + ROUNDING, side="right")) - 1)])
 
 

@@ -28,7 +28,11 @@ def command(
     audit_share: Annotated[
         float | None, typer.Option(help="The share of the unflagged to test at random. Alone, it needs no data.")
     ] = None,
-    weights: Annotated[str | None, typer.Option(metavar="COLUMN", help="Sampling weights of those tested.")] = None,
+    missed_risk: Annotated[
+        bool | None,
+        typer.Option(help="Whether missed_risk refers people whose fasting result is under the diabetes range."),
+    ] = None,
+    weights: Annotated[str | None, typer.Option(metavar="COLUMN", help="The survey's sampling weights.")] = None,
     model: ModelOption = None,
     preset: PresetOption = None,
     map_file: MapOption = None,
@@ -36,25 +40,25 @@ def command(
     ignore_rest: IgnoreRestOption = False,
 ) -> None:
     """Fit the threshold and calibration to a local population."""
-    from glyscreen.adapt.fit import adapt, set_audit_share
-    from glyscreen.adapt.summary import summary
+    from glyscreen.adapt.fit import adapt, set_switches
+    from glyscreen.adapt.summary import other_models_used, summary
     from glyscreen.files.atomic import refuse_overwriting
     from glyscreen.model import load_model
     from glyscreen.statistics.sampling import survey_sample
     from glyscreen.statistics.survey import read_people
 
-    goal = Goal(sensitivity, budget, strips, people, audit_share, retests, waste)
+    goal = Goal(sensitivity, budget, strips, people, audit_share, retests, waste, missed_risk)
     refuse_overwriting(output, file, map_file)
     original = load_model(model).require_screening("adapt")
-    if file is None and audit_share is not None and not goal.names_a_threshold:
-        adaptation = set_audit_share(original, audit_share)
+    if file is None and goal.sets_a_switch and not goal.names_a_threshold:
+        adaptation = set_switches(original, goal)
     else:
-        survey = read_people(
-            file, read_options(preset, map_file, glucose_unit, ignore_rest), [weights] if weights else []
-        )
-        print(*survey.notes, sep="\n", file=sys.stderr)
+        options = read_options(preset, map_file, glucose_unit, ignore_rest)
+        survey = read_people(file, options, [weights] if weights else [], ["seen_model"])
+        print(*survey.notes, *other_models_used(original, survey.column("seen_model") or []), sep="\n", file=sys.stderr)
         sample = survey_sample(original, survey, weights)
         adaptation = adapt(original, survey.answers, sample, goal, file.name if file else "the register")
     adaptation.model.save(output)
     print(*summary(original, adaptation, goal), sep="\n")
-    print(f"\nWrote {output} ({adaptation.model.version}). Use it with --model, and export forms and apps again.")
+    print(f"\nWrote {output} ({adaptation.model.version}). Name it in programme.toml or with --model,")
+    print("and export forms and apps again.")
