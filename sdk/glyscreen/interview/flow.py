@@ -60,7 +60,7 @@ def flow_program() -> Program:
         {
             **named("ask", {name: asked[name] for name in QUESTIONS}),
             # A reading of unknown fasting state is taken as random, and the rules then ask for a fasting one.
-            "fasting": reply["eaten"].equals(0) | (visit.answers["hours_since_meal"] >= FASTING_HOURS),
+            "fasting": visit.answers["hours_since_meal"] >= FASTING_HOURS,
             "audit_selected": drawn,
             "prompt.test": test_due,
             "prompt.audit": drawn & ~test_due,

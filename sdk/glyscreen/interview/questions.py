@@ -3,7 +3,8 @@
 from glyscreen.decision.fields import HABITS
 
 ASK = "guide.ask"
-# A question is a field, `clinic_outcome`, or one of REPLIES or IN_METER_UNIT. `interview.flow` says when each is asked.
+# A question is a field, `clinic_outcome`, `eaten`, or one of REPLIES or IN_METER_UNIT. `interview.flow` says when each
+# is asked.
 SECTIONS = {
     "danger": ("danger_signs",),
     "clinic": ("sent_to_clinic", "clinic_outcome"),
@@ -29,10 +30,9 @@ HEADINGS = {name: f"section.{'safety' if name in ('danger', 'ketones') else name
 REPLIES = {
     "sent_to_clinic": "record.sent_to_clinic",
     "has_reading": "glucose.has_result",
-    "eaten": "glucose.eaten",
     "has_other_tests": "glucose.has_other",
 }
-# The taps for when they last ate, with the `hours_since_meal` that each is kept as.
+# The answers to `eaten`, with the `hours_since_meal` that each is kept as.
 MEAL_HOURS = {"under_2": 1, "2_to_4": 3, "4_to_8": 6, "over_8": 10}
 FASTING_HOURS = 8  # WHO and ADA
 # Readings in the meter's unit. `meter` is fasting or random glucose, as the flow's output `fasting` says.
