@@ -155,6 +155,12 @@ def test_a_wrong_answer_can_be_taken_back_even_the_last(on_terminal, cli, tmp_pa
     ] * 2
 
 
+def test_a_terminal_asks_which_rows_had_fasted(on_terminal, tmp_path):
+    (tmp_path / "in.csv").write_text("age,sex,BZ,Art\n22,f,135,N\n22,f,95,G\n22,f,95,\n")
+    output = on_terminal("batch", "in.csv", typed="6 mgdl 2 fasting_glucose random_glucose")
+    assert [row["action"] for row in rows(output)] == ["refer", "routine", "invalid"]
+
+
 NAMES = st.text(st.characters(categories=["L", "N"]) | st.sampled_from(" /-_.()"), max_size=12) | st.sampled_from(
     ["Chest pain (yes/no)", "Ill (Y/N)", "lab/no", "sugar time", "x/RBS", "fasting_glucose_mgdl"]
 )

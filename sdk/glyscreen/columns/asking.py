@@ -7,17 +7,20 @@ from itertools import chain
 from typing import Any
 
 from glyscreen.columns.cells import units_of
+from glyscreen.columns.checks import MOST_CODES
 from glyscreen.columns.dates import ORDERS, possible_dates
 from glyscreen.columns.drafts import column_name, map_text, suggestions
 from glyscreen.columns.maps import BIRTH_DATE, Document, as_list
+from glyscreen.columns.options import GLUCOSE_UNITS
 from glyscreen.columns.plan import Fault, Plan
 from glyscreen.decision.answers import encode
 from glyscreen.decision.coding import UNREADABLE, YES_NO
-from glyscreen.decision.fields import BLOOD
+from glyscreen.decision.fields import BLOOD, GLUCOSE_TESTS
 from glyscreen.errors import GlyscreenError
 from glyscreen.history.records import RECORD_COLUMNS
 
 IGNORE, SAME, BACK = "not an answer: ignore it", "the same for everyone", "b"
+BY_ROW = "glucose whose kind another column gives"
 
 
 class _BackError(Exception):
@@ -55,6 +58,8 @@ class _Answer:
     def __init__(self, plan: Plan, fault: Fault, document: Document) -> None:
         self._plan, self.document = plan, copy.deepcopy(document)
         self._entries = self.document.setdefault("columns", {})
+        self.deciding: list[int] = []
+        """Other columns that the answer has settled."""
         _say(f"\n{fault.text}")
         if fault.field == "dates":
             self.document["dates"] = _choose(ORDERS)
@@ -96,20 +101,36 @@ class _Answer:
         plan = self._plan
         _say(f"  Values: {self._examples(position)}")
         choices = [IGNORE, *chain(*suggestions(plan, position, field))]
+        choices += [BY_ROW] if any(name.startswith(GLUCOSE_TESTS) for name in choices) else []
         chosen = _choose(choices, "Its number, or a field's name:", [*plan.fields, *RECORD_COLUMNS, BIRTH_DATE])
         if chosen == IGNORE:
             self.document["ignore"] = [*as_list(self.document.get("ignore", [])), column_name(plan, position)]
+        elif chosen == BY_ROW:
+            self._by_row(position)
         else:
             self._give(chosen, position)
 
-    def _missing(self, name: str) -> None:
+    def _free_columns(self) -> dict[str, int]:
         plan = self._plan
         used = {position for recipe in plan.recipes.values() for position in recipe.columns}
-        free = {f"{plan.title(n)}: {self._examples(n)}": n for n in range(len(plan.table.header)) if n not in used}
+        return {f"{plan.title(n)}: {self._examples(n)}": n for n in range(len(plan.table.header)) if n not in used}
+
+    def _by_row(self, position: int) -> None:
+        plan, free = self._plan, self._free_columns()
+        unit, other = _choose(GLUCOSE_UNITS, "Its unit:"), free[_choose(list(free), "The column that gives the kind:")]
+        self.deciding.append(other)
+        for code in list(dict.fromkeys(plan.sample(other)))[:MOST_CODES]:
+            name = f"{_choose(GLUCOSE_TESTS, f'{code!r} means:')}_{unit}"
+            self._give(name, position)
+            self._entry(name).setdefault("when", {}).setdefault(plan.table.header[other], []).append(code)
+
+    def _missing(self, name: str) -> None:
+        free = self._free_columns()
         if (chosen := _choose([SAME, *free])) == SAME:
             self._entries[name] = {"value": self._value(name, f"Everyone's {name}")}
         else:
-            has_dates = name == "age" and any(map(possible_dates, plan.sample(free[chosen])[:20]))
+            cells = self._plan.sample(free[chosen])
+            has_dates = name == "age" and 2 * sum(bool(possible_dates(cell)) for cell in cells) > len(cells)
             self._give(BIRTH_DATE if has_dates else name, free[chosen])
 
 
@@ -134,11 +155,12 @@ def settled(plan: Plan, document: Document, plan_by: Callable[[Document], Plan])
                     f"\n{map_text(document)}\nPress Enter to read the file so, or {BACK} to go back:", lambda _: True
                 )
                 return plan, document
-            document = _Answer(plan, questions[0], document).document
+            answer = _Answer(plan, questions[0], document)
         except _BackError:
             steps = steps[:-1] or steps
             continue
-        if not (questions := questions[1:]):
+        document = answer.document
+        if not (questions := [fault for fault in questions[1:] if fault.column not in answer.deciding]):
             plan = plan_by(document)
             if plan.faults and not _questions(plan):
                 return plan, document

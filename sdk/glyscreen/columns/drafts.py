@@ -48,9 +48,10 @@ def suggestions(plan: Plan, position: int, field: str) -> tuple[list[str], list[
     numbers = sorted(float(number[1].replace(",", ".")) for number in found if number)
     middle = numbers[len(numbers) // 2] if set(numbers) - {0, 1, 2} else None
     # Several columns can give one yes / no field.
+    likeliest = (*(fault.field for fault in plan.faults if fault.column is None), *BLOOD, *SAFETY[::-1], *FIELD)
     fitting = [
         name
-        for name in dict.fromkeys(("sbp",) if middle and plan.has_pairs(position) else (*BLOOD, *SAFETY[::-1], *FIELD))
+        for name in dict.fromkeys(("sbp",) if middle and plan.has_pairs(position) else likeliest)
         if name in plan.fields and (plan.columns_of(name) in ((), (position,)) or FIELD[name].kind == "yes_no")
         if (FIELD[name].unit and FIELD[name].low <= middle <= FIELD[name].high if middle else not FIELD[name].unit)
     ]

@@ -151,14 +151,13 @@ class Plan:
         return [position for position in range(len(self.table.header)) if position not in taken]
 
     def title(self, *positions: int) -> str:
-        titles = []
-        for position in positions:
-            name = " ".join(self.table.header[position].split())[:100]
-            above = " ".join(self.table.above[position].split())[:100]
-            titles.append(
-                f"{name!r}{f' (under {above!r})' * bool(above)}" if name else f"column {position + 1} (no name)"
-            )
-        return " and ".join(titles)
+        return " and ".join(map(self._title, positions))
+
+    def _title(self, position: int) -> str:
+        name, above = (" ".join(row[position].split())[:100] for row in (self.table.header, self.table.above))
+        if not name or self.table.header.count(self.table.header[position]) > 1:
+            return f"column {position + 1} ({name or 'no name'})"
+        return f"{name!r} (under {above!r})" if above else repr(name)
 
     def find_all(self, name: str) -> list[int]:
         """The columns of this name: exactly, or else but for case and punctuation, or else but for group prefixes."""

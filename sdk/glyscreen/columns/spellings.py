@@ -128,7 +128,7 @@ def _may_drop(prefix: str, meaning: Meaning, name: str) -> bool:
     above = _plain_meaning(prefix)
     is_general = above is None or above.quantity in (meaning.quantity, "glucose", "pressure", "visit", "household")
     is_ours = key(name) in _own_names()
-    return (is_general or is_ours) and (meaning.quantity != "random_glucose" or is_ours)
+    return (is_general or is_ours) and (meaning.quantity not in ("random_glucose", "ogtt_2h") or is_ours)
 
 
 @lru_cache(maxsize=4096)

@@ -13,11 +13,11 @@ from glyscreen.files.block import Column
 from glyscreen.history.records import COLUMNS, is_extra
 
 HIGHEST_READING = FIELD["random_glucose_mgdl"].high
-# One or two numbers, with a meter's sign before or a unit after. A date has three.
-_READING = re.compile(r"[<>≤≥~=]*+ ?([\d.,٫]{1,20}+)(?: ?/ ?\d{2,3}+)? ?[^\d]{0,12}+")
-_ALARM = re.compile(
-    rf"\b(?:[a-z]?[fr]b[sg]|cbg|bp|sugar|gluc\w*|hba1c)\W{{1,3}}(?:\d|hi\b|lo\b)|{vocabulary.ALARMS}", re.IGNORECASE
-)
+# One or two numbers, with a meter's sign or F or R before, or a unit after. A date has three.
+_READING = re.compile(r"(?:[fr][ :-]?|[<>≤≥~=]*+ ?)([\d.,٫]{1,20}+)(?: ?[/-] ?\d{2,3}+)? ?[^\d]{0,12}+")
+# Within any text: a named reading, one with its unit, a pressure or a danger sign.
+_NAMED_READING = r"\b(?:[a-z]?[fr]b[sg]|cbg|bp|sugar|gl[uy]c\w*|hba1c)\b\D{1,8}?(?:\d|\bhi\b|\blo\b)"
+_ALARM = re.compile(rf"{_NAMED_READING}|\d ?(?:mg/dl|mmol)|\s[12]\d\d/\d\d\d?\b|{vocabulary.ALARMS}", re.IGNORECASE)
 _ANSWER_WORDS = frozenset({*YES_NO_WORDS, *KETONE_WORDS, *fold(vocabulary.OTHER_ANSWERS).split(",")} - {"none", "f"})
 _DATE_OR_TIME = re.compile(r"\d+[:/.-]\d+[:/.-]\d|\d:\d\d")
 _RECORD_NAMES = frozenset(key(name) for name in COLUMNS if name not in FIELD)

@@ -129,17 +129,17 @@ HARMLESS = (
 # The same, but only as a whole header: numbering, what servers add, and our own output.
 BOOKKEEPING = (
     f"{SERIALS}, formid, n, number, code, row, index, unnamed 0, year, month, day, time, accuracy, key, instanceName, "
-    "SubmitterName, AttachmentsPresent, AttachmentsExpected, Status, ReviewState, Edits, FormVersion, version, uuid, "
+    "SubmitterName, AttachmentsPresent, AttachmentsExpected, ReviewState, Edits, FormVersion, version, uuid, "
     "submitted by, tags, attachments, geolocation, username, deviceid, start, end, action, risk, test_due, reasons, "
     "problems, band, missed_risk, future_risk, random_risk, differs_from_seen"
 )
 # Besides our own words for yes and no. They are never read, but they stop a column from being passed over.
 OTHER_ANSWERS = (
-    "hi,lo,x,✓,✔,√,☑,✅,checked,unchecked,positive,pos,present,absent,ja,nein,sim,não,tak,da,да,нет,так,evet,hayır,ya,"
-    "tidak,oo,có,không,ano,igen,kyllä,ναι,כן,نعم,لا,بله,ہاں,হ্যাঁ,না,हो,होइन,छ,ஆம்,ใช่,예,네,아니오,是,否,有,无,はい,አዎ"
+    "hi,lo,high,x,✓,✔,√,☑,✅,checked,unchecked,positive,pos,present,absent,ja,nein,sim,não,tak,da,да,нет,так,evet,hayır,"
+    "ya,tidak,oo,có,không,ano,igen,kyllä,ναι,כן,نعم,لا,بله,ہاں,হ্যাঁ,না,हो,होइन,छ,ஆம்,ใช่,예,네,아니오,是,否,有,无,はい,አዎ"
 )
 # What stops the reading in any text, even in notes.
-ALARMS = "unconsci|inconsci|drowsy|somnol|vomit|vomis|vómit|kutapika|chest pain|collapse|convuls|बेहोश|उल्टी"
+ALARMS = "unconsci|inconsci|drowsy|somnol|vomit|vomis|vómit|kutapika|chest pain|thirst|collapse|convuls|बेहोश|उल्टी"
 # Parts of names that suggest a field. They only choose what is offered.
 LIKE = {
     "hba1c": "a1c, glyhb, ghb, hba",
