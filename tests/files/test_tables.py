@@ -217,6 +217,7 @@ def far_corner():
         (lambda: zipped("xl/sharedStrings.xml", [bytes(limits.MB)] * 251), "250 MB"),
         (lambda: '{"next": "page-2", "results": [{"a": 1}]}', "one page"),
         (lambda: '{"value": [{"a": 1}], "@odata.nextLink": "page-2"}', "one page"),
+        (lambda: '{"@odata.count": 300, "value": [{"a": 1}]}', "one page"),
         (lambda: as_workbook(s=[["a"]])[:900], "damaged workbook"),
         (lambda: b"<stata_dta><header>", "damaged Stata"),
         (far_corner, "10,000,000 cells"),

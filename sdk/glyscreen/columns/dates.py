@@ -12,6 +12,7 @@ from glyscreen.history.clock import DAY_SECONDS, FIRST_DAY, ISO_TIME
 
 ORDERS = ("day-first", "month-first")
 OLDEST_YEARS = 105  # a two-digit year is not read as making someone older than this
+_CACHED_DATES = 1 << 15  # ninety years of birthdays
 _YEAR_FIRST = "%Y %m %d"
 _FORMATS = {"day-first": ("%d %m %Y", "%d %m %y"), "month-first": ("%m %d %Y", "%m %d %y")}
 # How each month's name starts, in our languages.
@@ -24,11 +25,12 @@ _CLOCK = re.compile(r"(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d+)?)? ?(?:([ap])\.? ?m\.?
 _TIME_OF_DAY = re.compile(r"[t ,]+\d\d?:\d\d.*")
 
 
+@lru_cache(maxsize=_CACHED_DATES)
 def possible_dates(cell: str, order: str | None = None) -> frozenset[date]:
     return _days(_TIME_OF_DAY.sub("", fold(cell[:60])).removesuffix(".0"), order)
 
 
-@lru_cache(maxsize=1 << 16)  # a century of birthdays
+@lru_cache(maxsize=_CACHED_DATES)  # many times of day share one
 def _days(text: str, order: str | None) -> frozenset[date]:
     if text.isdecimal() and len(text) in (4, 5):  # a year alone, or Excel's count of days
         is_year = 1900 <= int(text) <= date.today().year

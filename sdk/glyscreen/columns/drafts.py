@@ -63,15 +63,19 @@ def suggestions(plan: Plan, position: int, field: str) -> tuple[list[str], list[
     return list(like)[:4], [name for name in fitting if name not in like][:4]
 
 
-def _line(plan: Plan, fault: Fault, position: int) -> str:
+def _line(plan: Plan, fault: Fault, position: int, lists: dict[str, list[str | int]]) -> tuple[str, str]:
+    """What the line settles, and the line. `lists` gains the columns for each yes / no field, which share a line."""
     column = column_name(plan, position)
     if fault.codes:
-        return f"# {fault.field} = {toml({'column': column, 'values': dict.fromkeys(fault.codes, '?')})}"
+        return fault.text, f"# {fault.field} = {toml({'column': column, 'values': dict.fromkeys(fault.codes, '?')})}"
     like, others = suggestions(plan, position, fault.field)
     name, units = next(iter(like), "FIELD"), units_of(like[0]) if like and like[0] not in BLOOD else []
+    if name in FIELD and FIELD[name].kind == "yes_no":
+        lists.setdefault(name, [column_name(plan, own) for own in plan.columns_of(name)]).append(column)
+        return name, f"# {name} = {toml(lists[name] if len(lists[name]) > 1 else column)}"
     entry = {"column": column, "unit": " or ".join(units)} if len(units) > 1 else column
     offered = ", ".join(like[1:] if like else others)
-    return f"# {name} = {toml(entry)}" + f"  # {'or' if like else 'such as'} {offered}" * bool(offered)
+    return fault.text, f"# {name} = {toml(entry)}" + f"  # {'or' if like else 'such as'} {offered}" * bool(offered)
 
 
 def open_lines(plan: Plan) -> Iterator[str]:
@@ -81,11 +85,12 @@ def open_lines(plan: Plan) -> Iterator[str]:
     if unsettled := [fault.column for fault in plan.faults if fault.column is not None and not fault.codes]:
         yield f"# ignore = {toml([column_name(plan, position) for position in unsettled])}"
     yield "[columns]"
-    for fault in plan.faults:
-        if fault.column is not None:
-            yield _line(plan, fault, fault.column)
-        elif fault.field in plan.fields:
-            yield f'# {fault.field} = "its column"  # or the same for everyone: {{ value = "?" }}'
+    for name in (fault.field for fault in plan.faults if fault.column is None and fault.field in plan.fields):
+        yield f'# {name} = "its column"  # or the same for everyone: {{ value = "?" }}'
+    lists: dict[str, list[str | int]] = {}
+    yield from dict(
+        _line(plan, fault, fault.column, lists) for fault in plan.faults if fault.column is not None
+    ).values()
 
 
 def refusal(plan: Plan) -> GlyscreenError:

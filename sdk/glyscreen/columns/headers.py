@@ -52,6 +52,17 @@ def _says(read: Callable[[str], str | None], wanted: str, cell: str) -> bool:
     return read(cell) == wanted
 
 
+def _doubt(header: str, above: str, meaning: Meaning) -> str:
+    """Why a prefix or a merged heading may not be dropped, if the answer could make an action milder."""
+    label = None if meaning_of(header) else min(filter(name_labelled, endings(header)), key=len)
+    prefix = group_of(header, label)
+    if meaning.quantity in _LOWERING and (group := (prefix or above).strip()):
+        return f"stands under {group!r}, so it may not be the person's own."
+    if meaning.quantity in ("random_glucose", "ogtt_2h") and prefix and header.removeprefix(prefix) not in FIELD:
+        return "may hold fasting readings too."  # as in Fasting/Random glucose
+    return ""
+
+
 class _Recogniser:
     def __init__(self, plan: Plan, glucose_unit: str | None) -> None:
         self.plan = plan
@@ -60,13 +71,14 @@ class _Recogniser:
         meanings = {position: header_meaning(plan.table.header[position]) for position in plan.free_columns()}
         is_our_form = own_meaning("seen_model") in meanings.values()
         for position, meaning in meanings.items():
-            group = group_of(plan.table.header[position]) or plan.table.above[position]
-            if meaning and (is_our_form or not (group and meaning.quantity in _LOWERING)):
+            if meaning is None:
+                continue
+            doubt = "" if is_our_form else _doubt(plan.table.header[position], plan.table.above[position], meaning)
+            if not doubt:
                 self.found[meaning.quantity][position] = meaning
-            elif meaning and plan.sample(position) and not plan.ignores_rest:
-                field = meaning.quantity if meaning.quantity != "fasted" else ""
-                fault = f"stands under {group.strip()!r}, so it may not be the person's own."
-                plan.ask(f"{plan.table.header[position]!r} {fault}", position, field)
+            elif plan.sample(position) and not plan.ignores_rest:
+                field = meaning.quantity if meaning.quantity in (*FIELD, *RECORD_COLUMNS) else ""
+                plan.ask(f"{plan.table.header[position]!r} {doubt}", position, field)
 
     def _named_exactly(self, name: str, positions: list[int]) -> list[int]:
         return [n for n in positions if key(name) in map(key, endings(self.plan.table.header[n]))]

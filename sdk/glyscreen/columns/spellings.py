@@ -124,11 +124,10 @@ def _plain_meaning(name: str) -> Meaning | None:
 
 
 def _may_drop(prefix: str, meaning: Meaning, name: str) -> bool:
-    """FBS/RBS is no group. Nor is an unknown X/RBS safe to read as random, which asks less of a reading."""
+    """FBS/RBS is no group."""
     above = _plain_meaning(prefix)
     is_general = above is None or above.quantity in (meaning.quantity, "glucose", "pressure", "visit", "household")
-    is_ours = key(name) in _own_names()
-    return (is_general or is_ours) and (meaning.quantity not in ("random_glucose", "ogtt_2h") or is_ours)
+    return is_general or key(name) in _own_names()
 
 
 @lru_cache(maxsize=4096)

@@ -31,7 +31,7 @@ def _could_be_answer(cell: str) -> bool:
     if reading := _READING.fullmatch(text):
         number = parse_number(reading[1])
         return reading[1].count(".") < 2 if number is None else number <= HIGHEST_READING
-    return re.split(r" ?[,(:]| - ", text)[0] in _ANSWER_WORDS
+    return text.partition(",")[0] in _ANSWER_WORDS  # as in "Yes, since Monday"
 
 
 def _is_short(cell: str) -> bool:

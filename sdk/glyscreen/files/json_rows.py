@@ -3,14 +3,14 @@
 import json
 import re
 from collections.abc import Iterator
-from itertools import islice
+from functools import partial
 from typing import Any
 
 from glyscreen.errors import GlyscreenError
 from glyscreen.files import limits
-from glyscreen.files.block import DAMAGED, Block, RowBlock, check_cells, in_batches, is_blank
+from glyscreen.files.block import DAMAGED
 from glyscreen.files.source import Source
-from glyscreen.files.table import PREVIEW_ROWS, Heading, Table
+from glyscreen.files.table import Heading, LoadedTable, Row
 
 # ODK Central's and KoboToolbox's servers wrap their array in an object, under these keys.
 _WRAPPERS = ("value", "results")
@@ -61,11 +61,13 @@ def _document_entries(source: Source) -> list[dict[str, str]]:
         while start := mark.search(text, at):
             value, at = _DECODER.raw_decode(text, start.start())
             if isinstance(value, dict):
-                if not value.keys().isdisjoint(_WRAPPERS) and any(map(value.get, _OTHER_PAGES)):
+                page = next((value[key] for key in _WRAPPERS if isinstance(value.get(key), list)), None)
+                count = str(value.get("count") or value.get("@odata.count"))
+                if page and (any(map(value.get, _OTHER_PAGES)) or (count.isdecimal() and float(count) > len(page))):
                     raise GlyscreenError(
                         f"{source.name} is only one page of a download. Export it whole, as CSV or XLSX."
                     )
-                value = next((value[key] for key in _WRAPPERS if isinstance(value.get(key), list)), value)
+                value = value if page is None else page
             for entry in value if isinstance(value, list) else [value]:
                 entries.append(_flatten(entry) if isinstance(entry, dict) else {DAMAGED: json.dumps(entry)})
     except (json.JSONDecodeError, RecursionError) as error:
@@ -73,35 +75,22 @@ def _document_entries(source: Source) -> list[dict[str, str]]:
     return entries
 
 
-class JsonTable(Table):
-    def __init__(self, source: Source) -> None:
-        self._source = source
-        source.whole()
-        start = source.first_text().lstrip()
-        is_document = start.startswith(b"[") or start.splitlines()[0].strip() == b"{" or _WRAPPED.match(start)
-        self._document = _document_entries(source) if is_document else None
-        # Writers leave out unanswered questions, so a key may first appear on the last line.
-        keys: dict[str, str] = {}
-        for entry in self._entries():
-            keys |= entry
-            if len(keys) > limits.COLUMNS:
-                break
-        self._keys = list(keys)
-        heading = Heading(_whole_characters(self._keys), 0, 0, 0) if keys else None
-        super().__init__(source.name, heading, [self._row(entry) for entry in islice(self._entries(), PREVIEW_ROWS)])
+def read_json(source: Source) -> LoadedTable:
+    source.whole()
+    start = source.first_text().lstrip()
+    is_document = start.startswith(b"[") or start.splitlines()[0].strip() == b"{" or _WRAPPED.match(start)
+    entries = _document_entries(source).__iter__ if is_document else partial(_line_entries, source)
+    # Writers leave out unanswered questions, so a key may first appear on the last line.
+    keys: dict[str, str] = {}
+    height = 0
+    for entry in entries():
+        keys |= entry
+        height += 1
+        if len(keys) > limits.COLUMNS:
+            break
 
-    def _entries(self) -> Iterator[dict[str, str]]:
-        return _line_entries(self._source) if self._document is None else iter(self._document)
+    def all_rows() -> Iterator[Row]:
+        return (_whole_characters([entry.get(key, "") for key in keys]) for entry in entries())
 
-    def _row(self, entry: dict[str, str]) -> list[str]:
-        row = _whole_characters([entry.get(key, "") for key in self._keys])
-        check_cells(row)
-        return row
-
-    def share_read(self) -> float | None:
-        return self._source.share_read()
-
-    def blocks(self) -> Iterator[Block]:
-        rows = (row for row in map(self._row, self._entries()) if not is_blank(row))
-        for batch in in_batches(rows, len(self._keys)):
-            yield RowBlock(batch)
+    heading = Heading(_whole_characters(list(keys)), 0, 0, 0) if keys else None
+    return LoadedTable(source.name, heading, all_rows, height)

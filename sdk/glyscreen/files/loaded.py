@@ -145,10 +145,10 @@ def read_workbook(source: Source, hints: Hints) -> LoadedTable:
             f"{source.name} has people on several sheets, hidden or not: {', '.join(rivals)}. "
             f'Put them on one, or choose one in a --map file, with the line: sheet = "{rivals[0]}"'
         )
-    heading, sheet, first = max(
+    heading, sheet, _ = max(
         found, key=lambda entry: (entry[1].name in rivals, entry[0].known_names, entry[1].height * entry[1].width)
     )
-    table = LoadedTable(source.name, heading, partial(_sheet_rows, sheet), sheet.height, first)
+    table = LoadedTable(source.name, heading, partial(_sheet_rows, sheet), sheet.height)
     if others := [other.name for _, other, _ in found if other is not sheet]:
         table.notes.append(f"Read the sheet {sheet.name}, and not: {', '.join(others)}.")
     return table
@@ -178,6 +178,5 @@ def read_stats_file(source: Source, is_stata: bool) -> LoadedTable:
         labels, kind = about.variable_value_labels.get(name, {}), about.readstat_variable_types[name]
         texts = {value: _variable_text(labels, kind == "float", value) for value in set(values)}
         columns.append([texts.get(value, "") for value in values])
-    all_rows = partial(zip, *columns)
     heading = Heading(list(variables), 0, 0, 0) if variables else None
-    return LoadedTable(source.name, heading, all_rows, about.number_rows, list(islice(all_rows(), PREVIEW_ROWS)))
+    return LoadedTable(source.name, heading, partial(zip, *columns), about.number_rows)

@@ -29,9 +29,9 @@ def _table_of(source: Source, hints: Hints) -> Table:
 
         return read_stats_file(source, is_stata=not _SPSS.match(source.head))
     if _JSON.match(source.first_text()):
-        from glyscreen.files.json_rows import JsonTable
+        from glyscreen.files.json_rows import read_json
 
-        return JsonTable(source)
+        return read_json(source)
     return DelimitedTable(source, hints)
 
 

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, islice
 
 from glyscreen.errors import GlyscreenError
 from glyscreen.files import limits
@@ -97,12 +97,10 @@ class Table(ABC):
 
 
 class LoadedTable(Table):
-    """A table that a library holds in memory. `all_rows` gives its `height` rows, the heading included."""
+    """A table whose rows a library gives. `all_rows` gives its `height` rows, the heading included."""
 
-    def __init__(
-        self, name: str, heading: Heading | None, all_rows: Callable[[], Iterable[Row]], height: int, first: list[Row]
-    ) -> None:
-        super().__init__(name, heading, first)
+    def __init__(self, name: str, heading: Heading | None, all_rows: Callable[[], Iterable[Row]], height: int) -> None:
+        super().__init__(name, heading, list(islice(all_rows(), PREVIEW_ROWS)))
         self._heading_rows = heading.rows if heading else 0
         self._all_rows = all_rows
         self._height = height

@@ -57,25 +57,24 @@ def _is_telling(row: Record, without: Container[str]) -> bool:
     return sum(bool(FIELD[name].unit) for name in row if name in FIELD and name not in without) >= TELLING_MEASURES
 
 
-def _own_id(row: Record) -> str:
-    own = row.get("source_id") or row.get(SERIAL, "")
-    return "" if is_absent(own) else code_key(own)
+def _own_ids(rows: Records) -> list[str]:
+    cells = zip(rows["source_id"].cells().tolist(), rows[SERIAL].cells().tolist(), strict=True)
+    return ["" if is_absent(own or serial) else code_key(own or serial) for own, serial in cells]
 
 
-def _row_keys(rows: Records) -> Iterator[str]:
+def _row_keys(rows: Records, ids: Sequence[str]) -> Iterator[str]:
     """An id counts only for the first row that has it. Identical rows are different people."""
     taken: set[str] = set()
     copies = Counter[str]()
     for start in range(0, len(rows), PAGE_ROWS):
-        page = rows.take(np.arange(start, min(start + PAGE_ROWS, len(rows))))
-        whole = None
-        for number, row in enumerate(page.dicts([SERIAL, "source_id"])):
-            if (own := _own_id(row)) and own not in taken:
+        page = None
+        for number, own in enumerate(ids[start : start + PAGE_ROWS]):
+            if own and own not in taken:
                 taken.add(own)
                 yield f"s{_digest(own, 12)}"
             else:
-                whole = whole or page.dicts()
-                copies[content := _content(whole[number])] += 1
+                page = page or rows.take(np.arange(start, min(start + PAGE_ROWS, len(rows)))).dicts()
+                copies[content := _content(page[number])] += 1
                 yield f"c{_digest(f'{content} {copies[content]}', 12)}"
 
 
@@ -110,7 +109,8 @@ class Origins:
         self, rows: Records, register: Register, held_ids: Mapping[str, Sequence[str]], file_name: str
     ) -> None:
         self._rows, self._register, self._held_ids, self._file_name = rows, register, held_ids, file_name
-        self._keys = list(_row_keys(rows))
+        self._ids = _own_ids(rows)
+        self._keys = list(_row_keys(rows, self._ids))
         self._names = rows["source_name"].cells().tolist()
         self.continued: list[str] = []
         """The known sources of which this file is a later copy."""
@@ -154,12 +154,14 @@ class Origins:
         The rows with the lowest ids stay when a file grows or is sorted. Two that hold several measures are enough,
         and their results may then be filled in.
         """
-        ids = [_own_id(row) for row in self._rows.dicts([SERIAL, "source_id"])]
+        ids = self._ids
         lowest = heapq.nsmallest(TELLING_ROWS, range(len(ids)), key=lambda n: (not ids[n], len(ids[n]), ids[n]))
-        rows = self._rows.take(np.array(lowest)).dicts()
-        is_telling = len(rows) > 1 and all(_own_id(row) and _is_telling(row, FILLED_IN_LATER) for row in rows[:2])
+        rows = [
+            (ids[number], row) for number, row in zip(lowest, self._rows.take(np.array(lowest)).dicts(), strict=True)
+        ]
+        is_telling = len(rows) > 1 and all(own and _is_telling(row, FILLED_IN_LATER) for own, row in rows[:2])
         rows, without = (rows[:2], FILLED_IN_LATER) if is_telling else (rows, frozenset[str]())
-        return list(accumulate(f"{_own_id(row)} {_content(row, without)};" for row in rows))
+        return list(accumulate(f"{own} {_content(row, without)};" for own, row in rows))
 
     def _find_sources(self) -> None:
         number_of = {key: number for number, key in enumerate(self._keys)}
