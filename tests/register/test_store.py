@@ -160,6 +160,14 @@ def test_a_birthday_changes_nothing(table, device, monkeypatch, known_by, beside
     assert own.records() == before
 
 
+def test_a_row_that_an_older_release_knew_by_its_age_is_still_known(table, device, monkeypatch):
+    own, file = device(), table({"dob": "1970-01-25", "sex": "f"}, MAN, WOMAN)
+    with monkeypatch.context() as older:
+        older.setattr(dates, "birth_if_undated", lambda *_: "")
+        own.take(file)
+    assert own.take(file) == (0, 3, 0)
+
+
 def test_a_corrected_date_of_birth_corrects_the_age(table, device):
     own, rows = device(), [{"id": n, "dob": f"{1960 + n}-01-01", "sex": "f"} for n in range(3)]
     own.take(table(*rows))

@@ -111,6 +111,12 @@ class Origins:
         self._rows, self._register, self._held_ids, self._file_name = rows, register, held_ids, file_name
         self._ids = _own_ids(rows)
         self._keys = list(_row_keys(rows, self._ids))
+        if rows.has(BORN) and not rows.filled(BORN).all():  # older releases knew the rows of such a file by their ages
+            held = {record_id.partition("-")[0] for record_id in held_ids}
+            by_age = _row_keys(Records(len(rows), set(rows.names) - {BORN}, rows.__getitem__), self._ids)
+            self._keys = [
+                old if old in held and key not in held else key for key, old in zip(self._keys, by_age, strict=True)
+            ]
         self._names = rows["source_name"].cells().tolist()
         self.continued: list[str] = []
         """The known sources of which this file is a later copy."""
