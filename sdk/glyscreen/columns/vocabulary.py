@@ -139,7 +139,7 @@ OTHER_ANSWERS = (
     "ya,tidak,oo,có,không,ano,igen,kyllä,ναι,כן,نعم,لا,بله,ہاں,হ্যাঁ,না,हो,होइन,छ,ஆம்,ใช่,예,네,아니오,是,否,有,无,はい,አዎ"
 )
 # What stops the reading in any text, even in notes.
-ALARMS = "unconsci|inconsci|drowsy|somnol|vomit|vomis|vómit|kutapika|chest pain|thirst|collapse|convuls|बेहोश|उल्टी"
+ALARMS = "unconsci|inconsci|drowsy|somnol|vomit|vomis|vómit|kutapika|chest pain|collapse|convuls|बेहोश|उल्टी"
 # Parts of names that suggest a field. They only choose what is offered.
 LIKE = {
     "hba1c": "a1c, glyhb, ghb, hba",
