@@ -11,9 +11,8 @@ from glyscreen.decision.coding import UNKNOWN, UNREADABLE
 from glyscreen.errors import ModelError
 from glyscreen.languages import Language
 from glyscreen.model import Model
-from glyscreen.result import Action, Band
+from glyscreen.result import RISKS, Action, Band
 from glyscreen_export.printer import number
-from glyscreen_export.probes import THRESHOLD_OF
 
 # The outputs `<group>.<code>`, with the name of each group in a result.
 RESULT_LISTS = {"reason": "reasons", "problem": "problems", "first": "first_steps", "advice": "advice"}
@@ -69,7 +68,8 @@ class Binding:
             keep_trailing_newline=True,
         )
         environment.filters |= {"quote": quote, "number": number, "float32": _float32, "camel": _camel, "name": _name}
-        constants = {"UNKNOWN": UNKNOWN, "UNREADABLE": UNREADABLE, "RISKS": THRESHOLD_OF, "RESULT_LISTS": RESULT_LISTS}
+        risks = [name for name in RISKS if name in self.model.outputs]
+        constants = {"UNKNOWN": UNKNOWN, "UNREADABLE": UNREADABLE, "RISKS": risks, "RESULT_LISTS": RESULT_LISTS}
         return environment.get_template(template).render(**vars(self), **constants, **values)
 
 

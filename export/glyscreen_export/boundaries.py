@@ -14,7 +14,7 @@ from glyscreen.model import Model
 from glyscreen.model.program.evaluate import evaluate
 from glyscreen.model.program.graph import Program
 from glyscreen.model.program.network import Floats
-from glyscreen_export.probes import THRESHOLD_OF
+from glyscreen.result import RISKS
 
 STEPS_PER_UNIT = 100
 SCAN_POINTS = 8  # a derived value falls back to a stand-in where it is implausible, so its two ends may look alike
@@ -28,7 +28,7 @@ def comparisons(program: Program) -> list[int]:
 def boundary_answers(model: Model, people: Floats) -> Floats:
     """For each comparison and each measurement behind it, the pairs among `people` that show all its effects."""
     program = model.program.only(model.outputs)
-    discrete = program.only(output for output in model.outputs if output not in THRESHOLD_OF)
+    discrete = program.only(output for output in model.outputs if output not in RISKS)
     chosen = []
     for index in comparisons(program):
         left, right = program.nodes[index].operands

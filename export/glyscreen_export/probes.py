@@ -10,7 +10,6 @@ from glyscreen.model import Model
 from glyscreen.model.program.network import Floats
 
 RISK_TOLERANCE = 1e-5
-THRESHOLD_OF = {"risk": "threshold", "missed_risk": "missed_threshold", "future_risk": "future_threshold"}
 USUAL_RANGES = {
     "age": (10, 90),
     "height_cm": (140, 195),

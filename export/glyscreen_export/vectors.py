@@ -15,7 +15,7 @@ import numpy as np
 from glyscreen.decision.answers import encode
 from glyscreen.decision.coding import UNKNOWN, UNREADABLE, Field
 from glyscreen.decision.fields import SAFETY
-from glyscreen.decision.screening import HIGH_BAND_RISK
+from glyscreen.decision.screening import HIGH_BAND_RISK, THRESHOLD_OF
 from glyscreen.interview.questions import REQUIRED
 from glyscreen.model import Model
 from glyscreen.model.file import compact_json
@@ -23,7 +23,7 @@ from glyscreen.model.program.network import Floats
 from glyscreen.result import Result
 from glyscreen.screener import Screener
 from glyscreen_export.boundaries import boundary_answers
-from glyscreen_export.probes import RISK_TOLERANCE, THRESHOLD_OF, random_answers
+from glyscreen_export.probes import RISK_TOLERANCE, random_answers
 
 FORMAT_VERSION = 1
 RESULT_NAMES = [field.name for field in fields(Result) if field.name not in ("prediction", "probabilities")]
@@ -101,7 +101,8 @@ def plain_result(result: Result) -> dict[str, Any]:
 
 def is_settled(model: Model, result: Mapping[str, Any]) -> bool:
     """False if a risk is so near a threshold that rounding may decide."""
-    levels = [(risk, model.settings[setting]) for risk, setting in THRESHOLD_OF.items()] + [("risk", HIGH_BAND_RISK)]
+    levels = [(risk, model.settings[setting]) for risk, setting in THRESHOLD_OF.items() if risk in model.outputs]
+    levels.append(("risk", HIGH_BAND_RISK))
     return all(result[risk] is None or abs(result[risk] - level) > RISK_TOLERANCE for risk, level in levels)
 
 

@@ -24,6 +24,9 @@ class Action(StrEnum):
 OPEN_ACTIONS = (Action.TEST, Action.ADVISE, Action.ROUTINE)
 
 
+RISKS = ("risk", "missed_risk", "future_risk", "random_risk")
+
+
 class Band(StrEnum):
     """The risk in words. `raised` and `high` are at or above the model's threshold."""
 
@@ -53,6 +56,7 @@ class Result:
     band: Band | None = None
     missed_risk: float | None = None
     future_risk: float | None = None
+    random_risk: float | None = None
     first_steps: tuple[str, ...] = ()
     advice: tuple[str, ...] = ()
     prediction: str | None = None

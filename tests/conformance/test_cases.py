@@ -10,9 +10,9 @@ from glyscreen.decision.fields import FIELD
 from glyscreen.model.file import compact_json
 from glyscreen.model.program.evaluate import evaluate
 from glyscreen.model.program.graph import Node
-from glyscreen.result import Action, Band
+from glyscreen.result import RISKS, Action, Band
 from glyscreen_export.boundaries import comparisons
-from glyscreen_export.probes import THRESHOLD_OF, cut_offs
+from glyscreen_export.probes import cut_offs
 from glyscreen_export.vectors import coded, differences, plain_result
 
 
@@ -34,7 +34,7 @@ def test_both_sides_of_every_cut_off_in_every_unit(model, made_up):
 
 def test_moving_any_cut_off_either_way_changes_some_result(model, made_up):
     """This reaches BMI, waist-to-height, the swap of pressures and the thresholds, as well as plain answers."""
-    program = model.program.only(output for output in model.outputs if output not in THRESHOLD_OF)
+    program = model.program.only(output for output in model.outputs if output not in RISKS)
     answers = coded(model, made_up)
     expected = evaluate(program, answers, model.settings)
     unnoticed = []

@@ -128,6 +128,7 @@ def test_nan_in_any_coded_input_is_invalid(engine):
         ({"waist_cm": 53.9, "height_cm": 150, "weight_kg": 54}, ("waist_cm",)),
         ({"hours_since_meal": 90}, ("hours_since_meal",)),
         ({"sbp": 70, "dbp": 110}, ("sbp", "dbp")),
+        ({"height_cm": 265, "weight_kg": 95, "waist_cm": 110}, ("height_cm",)),
         ({"height_cm": 1.65}, ("height_cm",)),
         ({"height_cm": 105, "weight_kg": 165}, ("height_cm", "weight_kg")),
         ({"weight_kg": -1}, ("weight_kg",)),

@@ -7,10 +7,11 @@ import pytest
 
 from glyscreen import Screener
 from glyscreen.decision.coding import UNKNOWN
+from glyscreen.decision.screening import THRESHOLD_OF
 from glyscreen.history.step import step_program
 from glyscreen.interview.flow import flow_program
 from glyscreen.model.program.evaluate import evaluate
-from glyscreen_export.probes import RISK_TOLERANCE, THRESHOLD_OF, random_answers
+from glyscreen_export.probes import RISK_TOLERANCE, random_answers
 from glyscreen_export.xlsform.stages import FoldingTracer
 from xlsform.javarosa import run_cases
 from xlsform.made_up import made_up_model

@@ -153,7 +153,7 @@ def test_a_changed_unit_does_not_reuse_the_number(phone):
     [
         ("age", 121, "from 0 to 120"),
         ("age", -1, "from 0 to 120"),
-        ("height_cm", 1.58, "from 100 to 270"),
+        ("height_cm", 1.58, "from 100 to 230"),
         ("weight_kg", 300, say("check.body")),
         ("waist_cm", 38, say("check.waist")),
         ("dbp", 131, say("check.pressure")),

@@ -8,11 +8,11 @@ SAFETY = ("pregnant", "diagnosed_diabetes", "in_diabetes_care", "symptoms", "wei
 GLUCOSE_TESTS = ("fasting_glucose", "random_glucose", "ogtt_2h")
 
 # Body and pressure ranges follow WHO STEPS data cleaning, widened where a real patient can lie outside it.
-# Glucose spans what meters display.
+# Height stops lower than theirs, since 265 typed for 165 makes a heavy person lean. Glucose spans what meters display.
 FIELDS = (
     Field("age", "number", 0, 120, "years"),
     Field("sex", "choice", choices=("female", "male")),
-    Field("height_cm", "number", 100, 270, "cm"),
+    Field("height_cm", "number", 100, 230, "cm"),
     Field("weight_kg", "number", 20, 350, "kg"),
     Field("waist_cm", "number", 30, 200, "cm"),
     Field("bmi", "number", 12, 90, "kg/m2"),

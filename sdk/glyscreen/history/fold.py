@@ -33,11 +33,11 @@ from glyscreen.model.outputs import Decisions, Layout
 from glyscreen.model.program.evaluate import evaluate_named
 from glyscreen.model.program.graph import Program
 from glyscreen.model.program.network import Floats
+from glyscreen.result import RISKS
 from glyscreen.screener import Screener
 
 SHOWN = ("action", "test_due", "reason", "earlier", "problem", "first", "advice")
 """The groups of outputs that `Folded.shown` needs."""
-_RISKS = ("risk", "band", "missed_risk", "future_risk")
 _DECIDED = "decided."
 
 
@@ -99,7 +99,8 @@ class Folded:
 
     def shown(self) -> Decisions:
         """What a worker sees after each visit."""
-        columns = {name: self.decisions[name] for name in _RISKS} | {name: self[name] for name in _part(*SHOWN).outputs}
+        columns = {name: self.decisions.risk(name) for name in RISKS} | {"band": self.decisions["band"]}
+        columns |= {name: self[name] for name in _part(*SHOWN).outputs}
         return Decisions(Layout(list(columns)), stacked(list(columns.values()), len(self.answers)))
 
     def needs_after(self, visit: int) -> list[Need]:

@@ -46,6 +46,7 @@ def shown(
 
     need = _first(is_open)
     own = {**today, "audit_selected": today["audit_selected"] & ~is_first}
+    own["no_age_or_sex"] &= ~chosen["urgent"]
     earlier = {}
     for code in own:
         needs = [need.equals(index) for index, name in enumerate(NEEDS) if code in reasons_of_needs()[name]]

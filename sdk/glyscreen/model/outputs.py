@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from glyscreen.decision.coding import UNKNOWN
 from glyscreen.model.program.network import Floats
-from glyscreen.result import Action, Band, Explanation, Result
+from glyscreen.result import RISKS, Action, Band, Explanation, Result
 
 ACTIONS, BANDS = tuple(Action), tuple(Band)
 RISK_DECIMALS = 6
@@ -56,6 +57,7 @@ class Layout:
             band=BANDS[band] if band >= 0 else None,
             missed_risk=risk("missed_risk"),
             future_risk=risk("future_risk"),
+            random_risk=risk("random_risk"),
             first_steps=raised("first"),
             advice=raised("advice"),
             explain=explain,
@@ -92,9 +94,12 @@ class Decisions:
             "reasons": self._raised("reason"),
             "problems": self._raised("problem"),
             "band": self._chosen("band", (*BANDS, "")),  # -1 picks the last
-            "missed_risk": _decimals(self["missed_risk"]),
-            "future_risk": _decimals(self["future_risk"]),
+            **{name: _decimals(self.risk(name)) for name in RISKS[1:]},
         }
+
+    def risk(self, name: str) -> Floats:
+        """One of RISKS. An older model gives nobody a `random_risk`."""
+        return self[name] if name in self.layout.column else np.full(len(self), UNKNOWN)
 
     def _chosen(self, output: str, names: Sequence[str]) -> Texts:
         return np.array([name.encode() for name in names])[self[output].astype(np.intp)]

@@ -19,6 +19,7 @@ public class Driver {
             out.append("{\"action\":" + code(result.action) + ",\"band\":" + code(result.band)
                 + ",\"test_due\":" + result.testDue + ",\"risk\":" + result.risk
                 + ",\"missed_risk\":" + result.missedRisk + ",\"future_risk\":" + result.futureRisk
+                + ",\"random_risk\":" + result.randomRisk
                 + ",\"reasons\":" + codes(result.reasons) + ",\"problems\":" + codes(result.problems)
                 + ",\"first_steps\":" + codes(result.firstSteps) + ",\"advice\":" + codes(result.advice) + "}\n");
         }

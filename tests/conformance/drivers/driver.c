@@ -52,6 +52,7 @@ int main(void) {
         print_risk("risk", result.risk);
         print_risk("missed_risk", result.missed_risk);
         print_risk("future_risk", result.future_risk);
+        print_risk("random_risk", result.random_risk);
         print_codes("reasons", result.reasons, codes->reason, GLYSCREEN_REASON_COUNT);
         print_codes("problems", result.problems, codes->field, GLYSCREEN_FIELD_COUNT);
         print_codes("first_steps", result.first_steps, codes->first_step, GLYSCREEN_FIRST_STEP_COUNT);
