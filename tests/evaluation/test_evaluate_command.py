@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from glyscreen_training.evaluation.card import card_page
+from glyscreen_training.evaluation.card import card_page, fingerprint
 
 
 def test_a_fasting_survey_gives_a_page_json_and_a_card_without_tensorflow(cli, people, screener, tmp_path):
@@ -51,4 +51,4 @@ def test_the_json_never_replaces_a_json_survey(cli, people, tmp_path):
 
 def test_the_documented_card_is_of_the_default_model(screener):
     page = Path(__file__).parents[2] / "docs" / "model-card.md"
-    assert page.read_text(encoding="utf-8").startswith(f"# Model card: {screener.model.version}\n")
+    assert f"`{fingerprint(screener.model)}`" in page.read_text(encoding="utf-8")

@@ -1,5 +1,7 @@
 """The model card as a Markdown page, from what a model file says of itself and from its evaluations."""
 
+import hashlib
+import json
 import re
 from collections.abc import Mapping, Sequence
 from importlib.resources import files
@@ -38,6 +40,7 @@ def card_page(model: Model, evaluations: Sequence[Figures]) -> str:
     environment.filters["text"] = _as_text
     return environment.from_string(source).render(
         model=model,
+        fingerprint=fingerprint(model),
         networks=[_network(model, role) for role in OUTCOMES if role in model.program.networks],
         trips=list(trip_tables(model.card.get("random_risk", {}))),
         earlier_scale=model.card.get("evaluation", {}).get("nhanes_2017_2020_earlier_scale"),
@@ -45,6 +48,12 @@ def card_page(model: Model, evaluations: Sequence[Figures]) -> str:
         evaluations=evaluations,
         tables=tables,
     )
+
+
+def fingerprint(model: Model) -> str:
+    """Of the weights and settings alone, so that changing a rule does not call for a new card, which needs the data."""
+    networks = {name: network.to_json() for name, network in model.program.networks.items()}
+    return hashlib.sha256(json.dumps([networks, dict(model.settings)], sort_keys=True).encode()).hexdigest()[:8]
 
 
 def _network(model: Model, role: str) -> dict[str, Any]:
