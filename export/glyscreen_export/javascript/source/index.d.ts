@@ -12,6 +12,8 @@ export interface Result {
   missed_risk: number | null;
   /** Of developing diabetes within three years. */
   future_risk: number | null;
+  /** Of diabetes, given a glucose reading taken without fasting. */
+  random_risk: number | null;
   /** What to do before the action. */
   first_steps: FirstStep[];
   advice: Advice[];

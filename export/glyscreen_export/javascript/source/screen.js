@@ -17,6 +17,7 @@ export const resultOf = (outputs) => ({
   band: outputs.band >= 0 ? BANDS[outputs.band] : null,
   missed_risk: whereApplies(outputs.missed_risk),
   future_risk: whereApplies(outputs.future_risk),
+  random_risk: whereApplies(outputs.random_risk),
   first_steps: raised(outputs.first),
   advice: raised(outputs.advice),
 });
