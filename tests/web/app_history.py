@@ -10,6 +10,7 @@ import pytest
 
 from glyscreen.history.clock import date_of
 from glyscreen.history.ids import given_id
+from glyscreen.languages import load_languages
 from glyscreen.model import load_model
 from glyscreen_export.javascript.bundle import bundle
 from glyscreen_export.web import app_modules
@@ -29,7 +30,10 @@ def in_app(function, items, modules=("fold.js",), model=None):
     driver = DRIVER.format(imports=imports, function=function)
     with tempfile.TemporaryDirectory() as folder:
         script = Path(folder, "driver.mjs")
-        script.write_text(bundle(app_modules(model or load_model()) | {"driver": driver}, "driver"), encoding="utf-8")
+        script.write_text(
+            bundle(app_modules(model or load_model(), load_languages()) | {"driver": driver}, "driver"),
+            encoding="utf-8",
+        )
         done = subprocess.run([node, script], input=json.dumps(items), capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout)

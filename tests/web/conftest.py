@@ -1,10 +1,14 @@
 import shutil
+import tempfile
+from functools import cache
+from pathlib import Path
 
 import pytest
 
 from glyscreen.languages import load_languages
 from glyscreen.model import load_model
-from glyscreen_export.web import export_web
+from glyscreen.programme import load_programme
+from glyscreen_export.web import site
 from web.phone import PHONE, Phone, hosting
 
 
@@ -33,13 +37,22 @@ def context(browser):
         yield context
 
 
+@cache
+def _site(languages, programme, **settings):
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "programme.toml").write_text(programme, encoding="utf-8")
+        return site(load_model().with_settings(**settings), load_languages(languages), load_programme(Path(folder)))
+
+
 @pytest.fixture
 def publish(tmp_path):
-    """Export the app with these settings to one address, over whatever was there."""
+    """Export the app with this programme's text and these settings to one address, over whatever was there."""
     with hosting(tmp_path) as address:
 
-        def export(*languages, **settings):
-            export_web(load_model().with_settings(**settings), load_languages(languages), tmp_path / "app")
+        def export(*languages, programme="", **settings):
+            (tmp_path / "app").mkdir(exist_ok=True)
+            for name, content in _site(languages, programme, **settings).items():
+                (tmp_path / "app" / name).write_bytes(content)
             return f"{address}app/"
 
         yield export
@@ -60,3 +73,11 @@ def open_tab(context):
 @pytest.fixture
 def phone(open_tab, publish):
     return open_tab(publish()).set_up()
+
+
+@pytest.fixture
+def other_phone(browser, publish):
+    with browser.new_context(**PHONE, timezone_id="Asia/Kolkata") as context:
+        other = Phone(context, publish()).set_up()
+        yield other
+    assert other.faults == []

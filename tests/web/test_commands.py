@@ -17,7 +17,7 @@ from glyscreen_export.web import HERE
 def test_the_app_is_small_and_its_page_is_the_single_file(cli, tmp_path):
     cli("export", "web", "-o", "site")
     cli("export", "web", "-o", "app.html")
-    assert sum(len(gzip.compress(path.read_bytes())) for path in (tmp_path / "site").iterdir()) < 150_000
+    assert sum(len(gzip.compress(path.read_bytes())) for path in (tmp_path / "site").iterdir()) < 100_000
     assert (tmp_path / "app.html").read_bytes() == (tmp_path / "site" / "index.html").read_bytes()
 
 

@@ -45,6 +45,7 @@ def test_a_correction_keeps_the_visit_s_time_and_worker_and_so_stays_overdue(ope
     phone.set_up("mgdl", worker="B")
     phone.press(code)
     phone.press("Change answers")
+    phone.forward()
     phone.enter(age="61")
     while phone.step:
         phone.forward()
@@ -59,7 +60,7 @@ def test_a_correction_keeps_the_visit_s_time_and_worker_and_so_stays_overdue(ope
 def test_a_danger_sign_added_by_a_correction_is_saved_at_once_with_the_other_answers(phone, tmp_path):
     phone.screen(REFERRED)
     phone.press("Change answers")
-    phone.page.locator("[name=danger_signs][value=yes]").click()
+    phone.enter(danger_signs="chest")
     assert phone.action == "urgent"
     phone.forward()
     assert phone.export(tmp_path / "out.csv")[-1]["seen_reasons"] == "danger_signs diabetes_range"
@@ -123,6 +124,7 @@ def test_someone_whose_only_visit_is_withdrawn_is_not_due_and_can_still_be_found
     phone.screen(REFERRED)
     code = phone.code
     phone.press("Change answers")
+    phone.forward()
     phone.enter(age="61")
     phone.open_person(code)
     phone.open_visit("New screening")
@@ -142,7 +144,6 @@ def test_an_erasure_leaves_one_bare_record_which_reaches_the_register(phone, cli
     phone.forward()
     phone.export(tmp_path / "before.csv")
     phone.press(code)
-    phone.page.get_by_text("Visits", exact=True).click()
     phone.press("Erase this person")
     phone.wait_until_saved()
     phone.page.reload()

@@ -152,6 +152,8 @@ def test_it_waits_for_an_earlier_release_s_tab_and_takes_its_last_changes(earlie
         database.transaction("visits", "readwrite").objectStore("visits").delete("t02wlhvo25eh");
         database.close();
     }""")
+    phone.shows("Is this today's date?")
+    phone.forward()
     phone.shows("People recorded: 1")
     phone.wait_until_saved()
     assert "other tabs" not in phone.text

@@ -62,7 +62,9 @@ def test_a_follow_up_shows_the_action_that_batch_gives_it(phone, cli, tmp_path):
 def test_a_follow_up_asks_about_today_and_stores_nothing_carried(phone, tmp_path):
     phone.screen(HIGH_RISK | {"sbp": "150", "eaten": "3", "meter": "8.2"})
     phone.press("Follow-up visit")
-    assert phone.asked == ["danger_signs", "diagnosed_diabetes", "symptoms", "weight_loss"]
+    assert phone.asked == ["danger_signs"]
+    phone.answer({}, until="person")
+    assert phone.asked == ["diagnosed_diabetes", "symptoms", "weight_loss"]
     phone.answer({}, until="body")
     assert phone.asked == ["sbp", "dbp", "pulse"]
     phone.answer({"eaten": "10", "meter": "4.4"})
@@ -100,7 +102,7 @@ def test_people_are_listed_and_exported_in_the_order_they_came_whatever_the_cloc
     codes = []
     for year in (2031, 2031, 2031, 2001):
         phone.page.clock.set_fixed_time(datetime(year, 1, 1, tzinfo=UTC))
-        phone.screen({"danger_signs": "yes"})
+        phone.screen({"danger_signs": "chest"})
         codes.append(phone.code)
         phone.forward()
     assert [row["participant_code"] for row in phone.export(tmp_path / "out.csv")] == codes

@@ -40,7 +40,7 @@ def test_a_result_has_a_band_and_factors_but_a_percentage_only_when_calibrated(o
 def test_a_danger_sign_ends_the_questions_and_a_slip_of_the_finger_can_be_undone(phone, tmp_path):
     phone.press("New screening")
     phone.enter(consent="yes")
-    phone.page.locator("[name=danger_signs][value=yes]").click()
+    phone.enter(danger_signs="chest")
     assert phone.action == "urgent"
     phone.press("Change answers")
     phone.answer(LOW_RISK | {"danger_signs": "no"})
@@ -91,7 +91,7 @@ def test_anyone_may_bring_a_reading_and_a_meter_s_limit_is_urgent(open_tab, publ
 
 def test_implausible_and_missing_answers_are_named_and_block_the_way(phone):
     phone.press("New screening")
-    phone.enter(consent="yes", age="45", sex="male")
+    phone.enter(consent="yes")
     phone.try_forward()
     assert phone.page.locator("#danger_signs .complaint").inner_text() == "This answer is needed."
     phone.answer(HIGH_RISK, until="body")
@@ -106,7 +106,7 @@ def test_implausible_and_missing_answers_are_named_and_block_the_way(phone):
 
 
 def test_an_answer_that_no_longer_applies_is_dropped(phone):
-    phone.press("New screening")
+    phone.screen({}, until="person")
     phone.enter(age="19", sex="female", pregnant="yes")
     phone.answer(HIGH_RISK)
     assert phone.action == "test"
@@ -114,7 +114,7 @@ def test_an_answer_that_no_longer_applies_is_dropped(phone):
 
 def test_nothing_is_kept_without_consent(phone):
     phone.press("New screening")
-    phone.enter(consent="yes", age="40")
+    phone.enter(consent="yes", danger_signs="no")
     phone.enter(consent="no")
     phone.shows("Without consent, do not screen.")
     phone.wait_until_saved()
@@ -125,10 +125,10 @@ def test_nothing_is_kept_without_consent(phone):
 
 def test_an_emergency_is_shown_before_consent_but_saved_only_with_it(phone):
     phone.press("New screening")
-    phone.enter(danger_signs="yes")
+    phone.enter(danger_signs="drowsy")
     phone.shows("Go to a clinic today")
     phone.try_forward()
-    assert phone.step == "person"
+    assert phone.step == "danger"
     phone.page.locator("[name=consent][value=yes]").click()
     assert phone.action == "urgent"
 
@@ -136,8 +136,7 @@ def test_an_emergency_is_shown_before_consent_but_saved_only_with_it(phone):
 def test_a_double_tap_does_not_pass_a_screen_unread(phone):
     phone.screen(HIGH_RISK, until="glucose")
     phone.enter(meter="HI")
-    phone.page.wait_for_selector("footer:not(.settling)")
-    phone.page.evaluate("() => { window.setTimeout = () => {} }")  # no time passes, however busy this machine is
+    phone.stop_time()
     phone.page.locator("footer .primary").dblclick()
     assert phone.action == "urgent"
 

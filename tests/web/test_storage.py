@@ -6,9 +6,9 @@ import signal
 from glyscreen.languages import load_languages
 from glyscreen.model import load_model
 from glyscreen_export.web import export_web
-from web.phone import HIGH_RISK, LOW_RISK, PHONE, Phone
+from web.phone import HIGH_RISK, LOW_RISK, PHONE, Phone, made_up, write_rows
 
-CANNOT_KEEP = "This browser cannot keep records"
+CANNOT_KEEP = "keep records"
 
 
 def test_a_reload_keeps_the_place_and_what_was_typed(phone):
@@ -149,11 +149,11 @@ def test_the_single_file_works_alone_and_a_newer_one_finds_its_records(context, 
         served.page.get_by_text("Save this app as one file").click()
     download.value.save_as(tmp_path / "passed.html")
     context.set_offline(True)
-    phone = open_tab((tmp_path / "passed.html").as_uri()).set_up()
+    phone = open_tab((tmp_path / "passed.html").as_uri()).lock().set_up()
     phone.screen(HIGH_RISK)
     phone.wait_until_saved()
     newer = export_web(load_model().with_settings(threshold=0.2), load_languages(), tmp_path / "newer.html")
-    open_tab(newer.as_uri()).shows(phone.code)
+    open_tab(newer.as_uri()).unlock().shows(phone.code)
 
 
 def test_an_erasure_in_one_tab_ends_a_visit_in_another(phone, open_tab, tmp_path):
@@ -163,7 +163,6 @@ def test_an_erasure_in_one_tab_ends_a_visit_in_another(phone, open_tab, tmp_path
     phone.wait_until_saved()
     other = open_tab(phone.address)
     other.open_person(code)
-    other.page.get_by_text("Visits", exact=True).click()
     other.press("Erase this person")
     other.wait_until_saved()
     phone.answer({"meter": "5"})
@@ -171,3 +170,81 @@ def test_an_erasure_in_one_tab_ends_a_visit_in_another(phone, open_tab, tmp_path
     phone.wait_until_saved()
     assert "Unfinished" not in phone.text
     assert [row["visit"] for row in other.export(tmp_path / "out.csv")] == ["erased"]
+
+
+def test_a_failed_first_read_does_not_look_like_nobody_and_loses_nothing(context, phone, open_tab):
+    phone.screen(HIGH_RISK)
+    phone.wait_until_saved()
+    context.add_init_script("""const getAll = IDBObjectStore.prototype.getAll;
+        IDBObjectStore.prototype.getAll = function () {
+            if (!window.mended) throw new DOMException("lost", "UnknownError");
+            return getAll.call(this);
+        };""")
+    other = open_tab(phone.address).set_up()
+    other.shows("Earlier ones may still be there.")
+    assert not any(text in other.text for text in ("People recorded", "Nobody is waiting", "Nothing is waiting"))
+    other.screen(LOW_RISK, until="glucose")
+    other.page.evaluate("window.mended = true")
+    other.forward()
+    other.forward()
+    other.shows("People recorded: 2")
+
+
+def test_an_open_app_takes_a_half_published_release_only_once_it_is_whole(context, open_tab, publish, tmp_path):
+    context.add_init_script("window.setInterval = (work) => { window.anHourPasses = work }")
+    address, page = publish(), tmp_path / "app/index.html"
+    phone, old = open_tab(address).set_up(), page.read_bytes()
+    phone.shows("Ready to work offline")
+    publish(threshold=0)
+    new = page.read_bytes()
+    for content in (old, new[: len(new) // 2]):
+        page.write_bytes(content)
+        assert phone.update() == "redundant"
+    context.set_offline(True)
+    phone.page.reload()
+    phone.shows("Ready to work offline")
+    context.set_offline(False)
+    phone.update()
+    page.write_bytes(new)
+    with phone.page.expect_event("load"):
+        phone.page.evaluate("anHourPasses()")
+    assert phone.page.evaluate("glyscreen.model.settings.threshold") == 0
+
+
+def test_it_says_when_it_is_not_ready_offline_and_tells_an_iphone_to_install_first(
+    context, open_tab, publish, tmp_path
+):
+    context.add_init_script("navigator.standalone = false")
+    address = publish()
+    (tmp_path / "app/service-worker.js").unlink()
+    phone = open_tab(address)
+    phone.shows("Install the app first")
+    phone.set_up().shows("Not ready to work offline")
+
+
+def test_a_browser_that_cannot_run_it_is_told_what_to_do(browser, publish):
+    with browser.new_context(java_script_enabled=False) as context:
+        page = context.new_page()
+        page.goto(publish())
+        assert page.get_by_text("Chrome 80").count() == len(load_languages())
+
+
+def test_many_saves_are_packed_and_none_is_lost(phone, open_tab, tmp_path):
+    other = open_tab(phone.address)
+    add = """async (texts) => {
+        for (const text of texts) {
+            const files = new DataTransfer(), input = document.querySelector("[type=file]");
+            files.items.add(new File([text], "one.csv"));
+            Object.assign(input, { files: files.files }).dispatchEvent(new Event("change"));
+            while (input.isConnected) await new Promise((resolve) => setTimeout(resolve));
+        }
+    }"""
+    for tab in (phone, other):
+        tab.press("Export or import")
+    for tab in (phone, other):
+        texts = [write_rows(tmp_path / "one.csv", [made_up()]).read_text() for _ in range(40)]
+        tab.page.evaluate(f"(texts) => {{ window.added = ({add})(texts) }}", texts)
+    for tab in (phone, other):
+        tab.page.evaluate("added")
+        tab.wait_until_saved()
+    open_tab(phone.address).shows("People recorded: 80")

@@ -22,7 +22,9 @@ def test_the_app_doubts_the_readings_that_the_sdk_doubts():
 def test_a_number_that_fits_both_units_gets_the_one_that_is_confirmed(open_tab, publish, tmp_path, own, shown, words):
     phone = open_tab(publish()).set_up(own)
     phone.screen(HIGH_RISK, until="glucose")
-    phone.enter(eaten="1", meter="44", meter_unit=own)
+    phone.enter(eaten="1", meter="44")
+    phone.try_forward()
+    phone.enter(meter_unit=own)
     phone.enter(meter="45")
     phone.try_forward()
     assert phone.page.locator("#meter_unit .complaint").inner_text() == "This answer is needed."

@@ -28,7 +28,7 @@ JAVASCRIPT = Dialect(
     network="[{features}]",
 )
 # Wording for the product's own form, app and interview, which a caller of the module has no use for.
-OWN_SCREENS = ("app.", "form.", "interview.", "record.", "section.")
+OWN_SCREENS = ("app.", "form.", "interview.", "record.", "section.", "sign.")
 
 
 def literal(value: object) -> str:

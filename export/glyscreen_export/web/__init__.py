@@ -10,9 +10,11 @@ import jinja2
 from glyscreen.files.atomic import write_file
 from glyscreen.languages import Language
 from glyscreen.model import Model
+from glyscreen.programme import Programme
 from glyscreen_export.javascript import decision_modules
 from glyscreen_export.javascript.bundle import bundle, read_modules
-from glyscreen_export.javascript.generate import literal
+from glyscreen_export.javascript.generate import constants, literal
+from glyscreen_export.web.compact import compact, keys_used
 from glyscreen_export.web.shared import shared_module
 from glyscreen_export.web.traced import traced_module
 
@@ -20,6 +22,7 @@ HERE = Path(__file__).parent
 PAGE, WORKER = "index.html", "service-worker.js"
 STYLES = ("frame", "controls", "result", "slip")
 ICONS = ("icon-192.png", "icon-512.png")
+NO_PROGRAMME = Programme()
 TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(HERE),
     autoescape=True,
@@ -28,44 +31,48 @@ TEMPLATES = jinja2.Environment(
 )
 
 
-def app_modules(model: Model) -> dict[str, str]:
+def app_modules(model: Model, languages: Sequence[Language], programme: Programme = NO_PROGRAMME) -> dict[str, str]:
     """By file name. Those from source/history need no browser."""
-    generated = {"shared.js": shared_module(model), "traced.js": traced_module()}
-    return decision_modules(model) | read_modules(HERE / "source") | generated
+    generated = {"shared.js": shared_module(model, languages, programme), "traced.js": traced_module()}
+    modules = decision_modules(model) | read_modules(HERE / "source") | generated
+    return modules | {"text-keys.js": constants(TEXT_KEYS=keys_used(languages[0].texts, modules.values()))}
 
 
-def page(model: Model, languages: Sequence[Language]) -> str:
+def page(model: Model, languages: Sequence[Language], programme: Programme = NO_PROGRAMME) -> str:
     model.require_screening("The web app")
-    script = bundle(app_modules(model), "main.js")
-    style = "\n".join((HERE / "styles" / f"{name}.css").read_text(encoding="utf-8") for name in STYLES)
+    modules = app_modules(model, languages, programme)
+    keys = keys_used(languages[0].texts, modules.values())
+    script = compact(bundle(modules, "main.js"))
+    style = compact("\n".join((HERE / "styles" / f"{name}.css").read_text(encoding="utf-8") for name in STYLES))
     return TEMPLATES.get_template("page.html.jinja").render(
         say=languages[0],
         languages=languages,
-        literal=literal,
+        texts={say.code: literal([say.texts[key] for key in keys]) for say in languages},
         script=script,
         style=style,
-        script_hash=_hash(script),
-        style_hash=_hash(style),
+        script_hash=_hash(script.encode()),
+        style_hash=_hash(style.encode()),
     )
 
 
-def site(model: Model, languages: Sequence[Language]) -> dict[str, bytes]:
+def site(model: Model, languages: Sequence[Language], programme: Programme = NO_PROGRAMME) -> dict[str, bytes]:
     """The installable app's files by name. The worker comes last, since a changed one makes phones fetch the rest."""
     files = {
-        PAGE: page(model, languages).encode(),
+        PAGE: page(model, languages, programme).encode(),
         "manifest.webmanifest": _installable("manifest.webmanifest", say=languages[0], icons=ICONS),
         **{name: (HERE / "installable" / name).read_bytes() for name in ICONS},
     }
     release = hashlib.sha256(b"".join(files.values())).hexdigest()[:16]
-    return files | {WORKER: _installable(WORKER, release=release, files=list(files))}
+    hashes = {name: f"sha256-{_hash(content)}" for name, content in files.items()}
+    return files | {WORKER: _installable(WORKER, release=release, page=PAGE, hashes=hashes)}
 
 
-def export_web(model: Model, languages: Sequence[Language], path: Path) -> Path:
+def export_web(model: Model, languages: Sequence[Language], path: Path, programme: Programme = NO_PROGRAMME) -> Path:
     """Write the app into a folder, or only its page if `path` names an HTML file. Returns the page's path."""
     if path.suffix.lower() in (".html", ".htm"):
-        write_file(path, page(model, languages))
+        write_file(path, page(model, languages, programme))
         return path
-    for name, content in site(model, languages).items():
+    for name, content in site(model, languages, programme).items():
         write_file(path / name, content)
     return path / PAGE
 
@@ -74,5 +81,5 @@ def _installable(name: str, **values: object) -> bytes:
     return TEMPLATES.get_template(f"installable/{name}.jinja").render(values).encode()
 
 
-def _hash(text: str) -> str:
-    return base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
+def _hash(content: bytes) -> str:
+    return base64.b64encode(hashlib.sha256(content).digest()).decode()

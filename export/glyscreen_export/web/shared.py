@@ -1,31 +1,45 @@
 """What the app takes from the SDK besides the programs, so that none of it is typed a second time."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 
 from glyscreen.decision import answers
 from glyscreen.decision.coding import YES_NO
 from glyscreen.decision.fields import FIELD
-from glyscreen.files.quoting import FORMULA_SIGNS
+from glyscreen.files import quoting
 from glyscreen.history import clock, codes, ids, records, state
 from glyscreen.history.needs import NEEDS, REFERRALS
 from glyscreen.interview import questions, units
+from glyscreen.languages import Language
 from glyscreen.model import Model
+from glyscreen.programme import CONTACT_COLUMNS, Programme
 from glyscreen_export.javascript.generate import constants, nested
+from glyscreen_export.web.programme import programme_for_app
 
-# The interview's sections that share a screen, under the name of the one that gives its heading.
+# The interview's sections that share a screen, by its name. `extra` has the programme's own questions.
 SCREENS = {
-    "person": ("danger", "clinic", "person", "safety"),
+    "danger": ("danger", "clinic"),
+    "person": ("person", "safety"),
     "history": ("history",),
+    "extra": (),
     "body": ("body", "pressure"),
     "glucose": ("glucose",),
     "ketones": ("ketones",),
 }
+# The rows of the lists that end in "None of these". One that follows from another's yes is asked outright, and so is
+# one to which a no is the risk.
+TICKED = (
+    *("pregnant", "diagnosed_diabetes", "symptoms", "weight_loss"),
+    *("family_history", "high_glucose_told", "gestational_diabetes", "hypertension_told", "smoker"),
+)
+DANGER_SIGNS = ("drowsy", "vomiting", "breathing", "chest", "stroke", "foot", "sight")  # as in `hint.danger_signs`
 
 
-def shared_module(model: Model) -> str:
+def shared_module(model: Model, languages: Sequence[Language], programme: Programme) -> str:
     known = {field.name for field in model.fields}
-    later_fields = constants(LATER_FIELDS=[asdict(field) for name, field in FIELD.items() if name not in known])
-    return "".join([later_fields, _words(), _records(), _history(), _interview()])
+    later_fields = [asdict(field) for name, field in FIELD.items() if name not in known]
+    own = constants(LATER_FIELDS=later_fields, PROGRAMME=programme_for_app(programme, languages))
+    return "".join([own, _words(), _records(), _history(), _interview()])
 
 
 def _words() -> str:
@@ -41,6 +55,11 @@ def _words() -> str:
 def _records() -> str:
     return constants(
         RECORD_COLUMNS=records.RECORD_COLUMNS,
+        COLUMNS=records.COLUMNS,
+        EXTRA_COLUMN=records._EXTRA_COLUMN.pattern,
+        CONTACT_COLUMNS=CONTACT_COLUMNS,
+        MOST_RECORDS=records.MOST_RECORDS,
+        VERDICTS=records.VERDICTS,
         LINK_COLUMNS=records.LINKS,
         RESULT_COLUMNS=records.RESULT,
         SAMPLING_COLUMNS=records.SAMPLING,
@@ -54,7 +73,9 @@ def _records() -> str:
         GROUP_DIGITS=codes.GROUP_DIGITS,
         FNV_START=str(ids.FNV_START),  # too large for a JavaScript number
         FNV_PRIME=str(ids.FNV_PRIME),
-        FORMULA_SIGNS=FORMULA_SIGNS,
+        FORMULA_SIGNS=quoting.FORMULA_SIGNS,
+        FORMULA=quoting._FORMULA.pattern,
+        HARMLESS=quoting._HARMLESS.pattern,
     )
 
 
@@ -80,10 +101,13 @@ def _history() -> str:
 def _interview() -> str:
     return constants(
         SCREENS=SCREENS,
+        TICKED=TICKED,
+        DANGER_SIGNS=DANGER_SIGNS,
+        URGENT_REASONS=state.decision_reasons()["urgent"],
         SECTIONS=questions.SECTIONS,
         HEADINGS=questions.HEADINGS,
         QUESTIONS=questions.QUESTIONS,
-        REPLIES={name: key for name, key in questions.REPLIES.items() if name != "eaten"},
+        REPLIES=questions.REPLIES,
         MEAL_HOURS=questions.MEAL_HOURS,
         FASTING_HOURS=questions.FASTING_HOURS,
         FITS_BOTH=units.FITS_BOTH,

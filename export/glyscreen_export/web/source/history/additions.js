@@ -3,7 +3,7 @@
 import { model } from "../../../javascript/source/model.js";
 import { raised } from "../../../javascript/source/screen.js";
 import { LINK_COLUMNS, RESULT_COLUMNS } from "../shared.js";
-import { cellsWhere, filled, hasAnswers } from "./cells.js";
+import { cellsWhere, filled, isMeasured } from "./cells.js";
 import { now } from "./clock.js";
 import { foldWith, shownAfter } from "./fold.js";
 import { newestOf, versionsByVisit } from "./versions.js";
@@ -51,7 +51,7 @@ export const erasure = (code, device) => newVisit([], { participant_code: code, 
 
 // With the cells that keep what the worker is shown.
 export function withResult(records, record) {
-  if (record.visit !== "screening" && !hasAnswers(record)) return record;
+  if (!isMeasured(record)) return record;
   const visit = foldWith(records, record);
   const { action, risk, test_due, reasons } = shownAfter(visit);
   return filled({

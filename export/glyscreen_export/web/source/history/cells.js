@@ -24,4 +24,8 @@ export function findingsOf(record) {
   return outcomes.every((word) => CLINIC_OUTCOMES.includes(word)) ? outcomes.filter((it) => FINDINGS.includes(it)) : [];
 }
 
-export const hasAnswers = (record) => Object.keys(record).some((name) => FIELDS.has(name) && !isAbsent(record[name]));
+const hasAnswers = (record) => Object.keys(record).some((name) => FIELDS.has(name) && !isAbsent(record[name]));
+
+// Whether it has anything to decide on. A record of a clinic's word alone has not.
+export const isMeasured = (record) => kindOf(record) === "screening" || hasAnswers(record);
+export const isOutcomeAlone = (record) => Boolean(record.clinic_outcome) && !isMeasured(record);

@@ -8,15 +8,21 @@ const MINUTE_MS = 60000;
 const dayAt = (seconds) => Math.floor(seconds / DAY_SECONDS);
 const onLocalClock = (time) => time.getTime() - time.getTimezoneOffset() * MINUTE_MS;
 
+let daysSlow = 0; // by the worker's word
+export const setDaysSlow = (days) => (daysSlow = days);
+
 // Days since 1970, as the step counts them.
-export const today = () => dayAt(onLocalClock(new Date()) / 1000);
+export const phoneDay = () => dayAt(onLocalClock(new Date()) / 1000);
+export const today = () => phoneDay() + daysSlow;
 
 // In local time, so that the date is the one on the worker's calendar.
 export function now() {
   const time = new Date();
   const ahead = -time.getTimezoneOffset();
   const offset = new Date(Math.abs(ahead) * MINUTE_MS).toISOString().slice(11, 16);
-  return new Date(onLocalClock(time)).toISOString().replace("Z", `${ahead < 0 ? "-" : "+"}${offset}`);
+  return new Date(onLocalClock(time) + daysSlow * DAY_SECONDS * 1000)
+    .toISOString()
+    .replace("Z", `${ahead < 0 ? "-" : "+"}${offset}`);
 }
 
 // In seconds since 1970: `first` and `last` by the local clock, and `instant` where the zone is given.
@@ -27,7 +33,7 @@ export function momentOf(recordedAt = "") {
   const [year, month, date, hour, minute, second] = parts.slice(1, 7).map((part) => Number(part ?? 0));
   const [fraction = "0", zone, sign, zoneHours = 0, zoneMinutes = 0] = parts.slice(7);
   const time = new Date(Date.UTC(year, month - 1, date, hour, minute, second));
-  const offset = 3600 * zoneHours + 60 * zoneMinutes;
+  const offset = 3600 * Number(zoneHours) + 60 * Number(zoneMinutes);
   const exists = time.getUTCMonth() === month - 1 && hour < 24 && minute < 60 && second < 60 && offset < DAY_SECONDS;
   const first = time.getTime() / 1000 + Number(fraction.slice(0, 7));
   const day = dayAt(first);

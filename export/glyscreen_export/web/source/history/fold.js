@@ -5,13 +5,14 @@ import { runProgram } from "../../../javascript/source/program.js";
 import { resultOf } from "../../../javascript/source/screen.js";
 import { foldText } from "../../../javascript/source/text.js";
 import { CLOSED, FINDINGS, FIRST_STATE, NEED_ACTIONS, NONE_SEEN, SEEN_EARLIER, SEEN_TODAY } from "../shared.js";
-import { runCarry, runStep } from "../traced.js";
+import { runCarry, runListed, runStep } from "../traced.js";
 import { findingsOf, isErasure, kindOf, wordsIn } from "./cells.js";
 import { dayOf, today } from "./clock.js";
 import { FIELDS, codeOf } from "./coding.js";
 import { arrange } from "./order.js";
 
 const NEEDS = Object.keys(NEED_ACTIONS);
+const NONE_DUE = FIRST_STATE.due;
 const UNANSWERED = Object.fromEntries([...FIELDS.keys()].map((name) => [name, UNKNOWN]));
 const NOTHING_FOUND = Object.fromEntries(FINDINGS.map((finding) => [finding, false]));
 
@@ -54,12 +55,12 @@ export function decideAt(record, place) {
 
 // The visits that count, in order: what `decideAt` gives for each, and the step's `outputs`.
 export function foldVisits(records) {
-  let state = FIRST_STATE;
+  let state = /** @type {object} */ (FIRST_STATE);
   return (records.some(isErasure) ? [] : arrange(records)).map(({ record, standing }) => {
     const visit = decideAt(record, { state, standing });
-    visit.outputs = runStep(visit.inputs);
-    state = visit.outputs.state;
-    return visit;
+    const outputs = runStep(visit.inputs);
+    state = outputs.state;
+    return Object.assign(visit, { outputs });
   });
 }
 
@@ -73,7 +74,10 @@ export const shownAfter = ({ decision, outputs }) => resultOf({ ...decision, ...
 export const needsAfter = ({ outputs }) =>
   NEEDS.map((name) => ({ name, due: outputs.state.due[name] })).filter(({ due }) => due > CLOSED);
 
-// The need that a due list shows today, if any. A lower `rank` is more pressing.
-export function listedAfter({ outputs: { listed, state } }) {
-  return listed === UNKNOWN ? undefined : { name: NEEDS[listed], due: state.due[NEEDS[listed]], rank: listed };
+// Of these needs, the one that a due list shows on a day, if any. A lower `rank` is more pressing.
+export function listedNeed(needs, day) {
+  const due = { ...NONE_DUE };
+  for (const need of needs) due[need.name] = need.due;
+  const rank = runListed({ due, today: day }).listed;
+  return rank === UNKNOWN ? undefined : { name: NEEDS[rank], due: due[NEEDS[rank]], rank };
 }

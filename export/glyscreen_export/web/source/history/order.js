@@ -1,6 +1,6 @@
 // Which of one person's records count, and in what order. It mirrors the SDK's history/order.py, which has the reasons.
 
-import { findingsOf, hasAnswers, isVisit, kindOf, wordsIn } from "./cells.js";
+import { findingsOf, isMeasured, isVisit, kindOf, wordsIn } from "./cells.js";
 import { NEED_ACTIONS, REFERRALS } from "../shared.js";
 import { isBefore, isToCome, momentOf } from "./clock.js";
 import { newestOf, versionsByVisit } from "./versions.js";
@@ -8,14 +8,14 @@ import { newestOf, versionsByVisit } from "./versions.js";
 const overlap = (some, others) => some.some((each) => others.includes(each));
 const allIn = (some, set) => [...some].every((each) => set.has(each));
 const isFinding = (record) => findingsOf(record).length > 0;
-const byTime = ({ recorded_at: one = "" }, { recorded_at: other = "" }) => (one > other) - (one < other);
+const byTime = ({ recorded_at: one = "" }, { recorded_at: other = "" }) => Number(one > other) - Number(one < other);
 const sendsToClinic = (record) => REFERRALS.some((need) => NEED_ACTIONS[need] === record.seen_action);
 const sameMoment = (one, other) => ["first", "last", "instant"].every((part) => one?.[part] === other?.[part]);
 
 function visitFrom(versions) {
   const counting = newestOf(versions)
     .filter(isVisit)
-    .sort((one, other) => isFinding(other) - isFinding(one) || byTime(one, other));
+    .sort((one, other) => Number(isFinding(other)) - Number(isFinding(one)) || byTime(one, other));
   const times = counting.map((record) => momentOf(record.recorded_at));
   const screening = counting.some((record) => kindOf(record) === "screening");
   const finding = counting.some(isFinding);
@@ -29,7 +29,7 @@ function visitFrom(versions) {
     typedLater: counting.some((record) => record.typed_later === "yes"),
     screening,
     finding,
-    bareFinding: finding && !screening && !counting.some(hasAnswers),
+    bareFinding: finding && !counting.some(isMeasured),
   };
 }
 

@@ -2,6 +2,7 @@
 
 import { UNKNOWN } from "../../../javascript/source/model.js";
 import { correction, newVisit } from "../history/additions.js";
+import { kindOf } from "../history/cells.js";
 import { FIELDS, cellOf, codeOf } from "../history/coding.js";
 import { decideAt, foldWith } from "../history/fold.js";
 import { keptRecord, recordsOf } from "../records/kept.js";
@@ -9,20 +10,23 @@ import { preferences } from "../records/preferences.js";
 import { CROSS_CHECKS, FASTING_HOURS, GLUCOSE_UNITS, MEAL_HOURS, QUESTIONS, RECORD_COLUMNS } from "../shared.js";
 import { REPLIES, REQUIRED, YES_NO } from "../shared.js";
 import { runFlow } from "../traced.js";
+import { EXTRAS, extraCell } from "./extras.js";
 import { columnOf, fieldOf, fixUnits, isInDoubt, isRefused, unitOf } from "./readings.js";
 
 // The boxes that these would open are always drawn, and may be left empty. That saves two taps.
 export const ASSUMED_REPLIES = { has_reading: "yes", has_other_tests: "yes" };
+export const plainCell = (column, text) => (FIELDS.has(column) ? cellOf(FIELDS.get(column), text) : text);
 
 // A record as it was `typed`, with the `columns` that hold those answers.
 export function asTyped(record) {
   const typed = {};
   const columns = [];
-  for (const question of QUESTIONS) {
-    const holding = (unit) => [true, false].map((it) => columnOf(question, unit, it)).find((column) => record[column]);
+  for (const question of [...QUESTIONS, ...EXTRAS.keys()]) {
+    const holding = (unit) =>
+      [true, false].map((it) => columnOf(question, unit, it)).find((it) => plainCell(it, record[it]));
     const unit = Object.keys(GLUCOSE_UNITS).find(holding);
     if (!unit) continue;
-    typed[question] = record[holding(unit)];
+    typed[question] = plainCell(holding(unit), record[holding(unit)]);
     columns.push(holding(unit));
     fixUnits(typed, unit);
   }
@@ -35,21 +39,22 @@ export function asTyped(record) {
   return { typed, columns };
 }
 
-function blankRecord({ id, code, kind, village, typed }, old) {
+function blankRecord({ id, code, kind, typed }, old) {
   const { device, worker } = preferences();
   const household = typed.household?.trim();
   if (old) {
     const emptied = Object.fromEntries(asTyped(old).columns.map((column) => [column, ""]));
     return correction(recordsOf(code), old, { ...emptied, household }, worker);
   }
-  const identity = { participant_code: code, consent: "yes", worker, village, household }; // nothing is kept without it
+  const place = { village: typed.village?.trim(), household };
+  const identity = { participant_code: code, consent: "yes", worker, ...place }; // nothing is kept without consent
   return newVisit(recordsOf(code), { record_id: id, ...identity, visit: kind, device });
 }
 
 // Each answer in turn, if the flow asks for it. What was typed under a question that no longer applies is left out.
 function followFlow({ typed, draw }, blank, place, alsoAsked = []) {
   const record = { ...blank };
-  const reply = Object.fromEntries([...Object.keys(REPLIES), "eaten"].map((question) => [question, UNKNOWN]));
+  const reply = Object.fromEntries(Object.keys(REPLIES).map((question) => [question, UNKNOWN]));
   function soFar() {
     const visit = decideAt(record, place);
     return { ...visit, flow: runFlow({ ...visit.inputs, guide: visit.decision.guide, reply, draw }) };
@@ -62,11 +67,15 @@ function followFlow({ typed, draw }, blank, place, alsoAsked = []) {
     const text = ASSUMED_REPLIES[question] ?? typed[question];
     if (!text || isInDoubt(typed, question) || (question === "eaten" && !typed.meter?.trim())) continue;
     const column = columnOf(question, unitOf(typed, question), visit.flow.fasting);
-    const field = question in REPLIES ? YES_NO : FIELDS.get(column);
-    const cell = field ? cellOf(field, text) : text;
+    const cell = question in REPLIES ? cellOf(YES_NO, text) : plainCell(column, text);
     if (question in REPLIES) reply[question] = codeOf(YES_NO, text);
     if (cell && (FIELDS.has(column) || RECORD_COLUMNS.includes(column))) record[column] = cell;
     visit = soFar();
+  }
+  for (const column of EXTRAS.keys()) {
+    if (kindOf(record) !== "screening" && !alsoAsked.includes(column)) continue;
+    asked.add(column);
+    if (extraCell(column, typed[column])) record[column] = extraCell(column, typed[column]);
   }
   return { ...visit, asked };
 }
@@ -84,11 +93,12 @@ export function visitSoFar(draft) {
   return followFlow(draft, blank, place, unasked);
 }
 
-// The key of the wording for what is wrong with one answer, if anything is.
+// The key of the wording for what is wrong with one of the interview's answers, if anything is.
 export function complaintAbout(draft, question, { flow, decision }) {
   const { typed } = draft;
   const field = fieldOf(typed, question, flow.fasting);
-  if (["household", "clinic_outcome"].includes(question)) return undefined;
+  if (EXTRAS.has(question)) return extraCell(question, typed[question]) === undefined ? "app.enter_number" : undefined;
+  if (question === "clinic_outcome") return undefined;
   if (question === "eaten") return typed.meter?.trim() && !typed.eaten ? "check.required" : undefined;
   if (isRefused(typed, question)) return "check.unit";
   // "Don't know" is an answer, but a safety question that was scrolled past is not.

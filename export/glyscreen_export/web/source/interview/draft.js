@@ -2,61 +2,82 @@
 
 import { screen } from "../../../javascript/source/screen.js";
 import { newRecordId } from "../history/additions.js";
+import { kindOf } from "../history/cells.js";
 import { codeOf } from "../history/coding.js";
+import { goTo } from "../navigation.js";
 import { newCode, randomShare } from "../records/codes.js";
-import { interviewOf, isErased } from "../records/kept.js";
+import { RECORD_FORMAT } from "../records/database.js";
+import { interviewOf, isErased, keptRecord } from "../records/kept.js";
 import { preferences } from "../records/preferences.js";
-import { RECORD_FORMAT, read, remove, write } from "../records/store.js";
-import { READING_FIELDS, REPEATS, REPLIES } from "../shared.js";
+import { read, readAll, remove, write } from "../records/store.js";
+import { MEAL_HOURS, REPEATS, REPLIES } from "../shared.js";
 import { asTyped, visitSoFar } from "./answers.js";
-import { fieldOf, unitQuestion } from "./readings.js";
-import { STEPS, isUrgent, questionsOn } from "./steps.js";
+import { READINGS, fieldOf, unitQuestion } from "./readings.js";
+import { STEPS, emergenciesIn, questionsOn } from "./steps.js";
 
-let current; // not stored until there is consent and something has been entered
+export const NEVER_DRAWN = 1; // no chance is above it
+let unstored; // until there is consent and something has been entered
+
+export const addressOf = ({ id, step }) => `#form/${encodeURIComponent(id)}/${step}`;
+export const draftsOf = (code) => readAll("drafts").filter((draft) => draft.code === code);
 
 export function findDraft(id) {
-  const draft = read("drafts", id) ?? (current?.id === id ? current : undefined);
-  if (!draft || isErased(draft.code)) return undefined;
-  current = JSON.parse(JSON.stringify(draft));
-  return current;
+  const draft = read("drafts", id) ?? (unstored?.id === id ? unstored : undefined);
+  return draft && !isErased(draft.code) ? JSON.parse(JSON.stringify(draft)) : undefined;
 }
 
 export function keepDraft(draft) {
-  if (draft.typed.consent === "yes" && !isErased(draft.code)) write("drafts", draft.id, draft);
-  else remove("drafts", draft.id);
+  const mayBeKept = draft.typed.consent === "yes" && !isErased(draft.code);
+  unstored = mayBeKept ? undefined : draft;
+  write("drafts", draft.id, mayBeKept ? draft : undefined);
 }
 
-export function dropDraft(draft) {
-  remove("drafts", draft.id);
-  current = undefined;
+export const forgetUnstored = () => (unstored = undefined);
+
+export function dropDraft({ id }) {
+  remove("drafts", id);
+  forgetUnstored();
 }
 
-// What is urgent before anything is typed must not end the questions.
 function openDraft(draft) {
-  current = { urgentShown: isUrgent(visitSoFar(draft)), ...draft };
-  location.hash = `form/${draft.id}`;
+  unstored = { known: emergenciesIn(visitSoFar(draft)), ...draft };
+  goTo(addressOf(draft));
 }
 
-function blankDraft(kind, code) {
-  const { village } = preferences();
-  const progress = { typed: {}, passed: [], repeated: [], step: STEPS[0] };
+function blankDraft(kind, code, typed) {
+  const progress = { typed, passed: [], repeated: [], step: STEPS[0] };
   // The audit's draw is made here, once, so that changing an answer cannot draw again.
-  return { format: RECORD_FORMAT, id: newRecordId(), kind, code, village, draw: randomShare(), ...progress };
+  return { format: RECORD_FORMAT, id: newRecordId(), kind, code, draw: randomShare(), ...progress };
 }
 
-function draftAfter(kind, { participant_code, village, household }, typed = {}) {
-  return { ...blankDraft(kind, participant_code), village, typed: { household, ...typed } };
+const draftAfter = (kind, { participant_code, village, household }, typed = {}) =>
+  blankDraft(kind, participant_code, { village, household, ...typed });
+
+// A person has one unfinished visit at a time.
+function openVisit(draft) {
+  const begun = draftsOf(draft.code).find(({ id }) => !keptRecord(id));
+  return begun ? goTo(addressOf(begun)) : openDraft(draft);
 }
 
-export const startScreening = () => openDraft(blankDraft("screening", newCode()));
-export const startUnseenFollowUp = (code) => openDraft(blankDraft("follow_up", code));
-export const screenAgain = (record) => openDraft(draftAfter("screening", record));
-export const startFollowUp = (record) => openDraft(draftAfter("follow_up", record, { consent: "yes" }));
+const draftHere = (kind, code) => blankDraft(kind, code, { village: preferences().village });
+export const startScreening = () => openDraft(draftHere("screening", newCode()));
+export const startUnseenFollowUp = (code) => openVisit(draftHere("follow_up", code));
+export const screenAgain = (record) => openVisit(draftAfter("screening", record));
+export const startFollowUp = (record) => openVisit(draftAfter("follow_up", record, { consent: "yes" }));
+
+// The test after sugar is a follow-up of one reading.
+export function startRetest(record) {
+  const draft = draftAfter("follow_up", record, { consent: "yes", eaten: String(MEAL_HOURS.under_2) });
+  const repeat = { step: "clinic_if_still_low", questions: ["meter"] };
+  openVisit({ ...draft, step: "repeat", passed: STEPS, repeat });
+}
 
 function draftCorrecting(record) {
   const { typed } = asTyped(record);
-  const blank = draftAfter(record.visit, record, { consent: "yes", ...typed });
-  const draft = { ...blank, id: record.record_id, ...interviewOf(record) };
+  const fromElsewhere = { draw: record.audit_selected === "yes" ? 0 : NEVER_DRAWN, passed: STEPS };
+  const { signs, ...progress } = interviewOf(record) ?? fromElsewhere;
+  const blank = draftAfter(kindOf(record), record, { consent: "yes", signs, ...typed });
+  const draft = { ...blank, id: record.record_id, ...progress };
   // A record does not hold "Don't know", but no screen is passed with one of these unanswered.
   const { asked } = visitSoFar(draft);
   for (const question of draft.passed.flatMap(questionsOn)) {
@@ -78,8 +99,8 @@ export function startRepeat(record, step) {
     const field = fieldOf(draft.typed, question);
     return screen({ [field.name]: codeOf(field, draft.typed[question]) }).first_steps.includes(step);
   }
-  const questions = REPEATS[step].filter((question) => !(question in READING_FIELDS) || callsForRepeat(question));
+  const questions = REPEATS[step].filter((question) => !READINGS.includes(question) || callsForRepeat(question));
   for (const question of [...questions, ...questions.map(unitQuestion)]) delete draft.typed[question];
   remove("drafts", draft.id);
-  openDraft({ ...draft, step: "repeat", repeat: { step, questions }, urgentShown: false });
+  openDraft({ ...draft, step: "repeat", repeat: { step, questions }, known: [] });
 }

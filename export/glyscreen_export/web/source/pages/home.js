@@ -1,35 +1,25 @@
-// Start a screening, finish one, see who is due, and export.
+// Start a screening, finish one, and see who is due.
 
-import { visitSoFar } from "../interview/answers.js";
-import { dropDraft, startScreening } from "../interview/draft.js";
-import { button, element } from "../parts/dom.js";
-import { showPage } from "../parts/frame.js";
+import { unexportedCount } from "../exchange/sending.js";
+import { startScreening } from "../interview/draft.js";
+import { watchReadiness } from "../offline.js";
+import { selectControl } from "../parts/controls.js";
+import { button, element, fill, hint, smallPrint } from "../parts/dom.js";
+import { draftsList } from "../parts/drafts-list.js";
 import { icon } from "../parts/icons.js";
-import { peopleList, whoIs } from "../parts/people-list.js";
-import { exportRecords, unexportedCount } from "../records/csv.js";
+import { peopleList } from "../parts/people-list.js";
 import { entriesByCode } from "../records/kept.js";
 import { say } from "../records/preferences.js";
-import { readAll } from "../records/store.js";
+import { isStoreRead, readAll } from "../records/store.js";
 import { everyone } from "../records/summaries.js";
+import { NEED_ACTIONS, PROGRAMME } from "../shared.js";
+import { installFirstNotice } from "./settings.js";
 
-function draftRow(draft) {
-  function discard() {
-    if (!confirm(say("app.confirm_discard"))) return;
-    dropDraft(draft);
-    showPage(homePage());
-  }
-  const who = element("span", { class: "hint" }, whoIs(visitSoFar(draft).answers, draft.typed.household));
-  const lines = element("span", { class: "lines" }, element("b", { class: "code" }, draft.code), who);
-  return element(
-    "li",
-    {},
-    element("a", { href: `#form/${draft.id}` }, lines),
-    button("quiet", discard, say("app.discard")),
-  );
-}
+const FILTERED = { village: ({ village }) => village, need: ({ need }) => need.name };
+const dueFilter = { village: "", need: "" }; // it lasts until the app is closed
 
 function tile(name, action, drawing, detail, style = "") {
-  const lines = element("span", { class: "lines" }, say(name), element("span", { class: "hint" }, detail));
+  const lines = element("span", { class: "lines" }, say(name), detail && element("span", { class: "hint" }, detail));
   return button(`tile ${style}`, action, icon(drawing), lines);
 }
 
@@ -40,36 +30,81 @@ function evictionNote() {
   return note;
 }
 
-export function homePage() {
+function readinessNote() {
+  const note = element("p", { class: "small-print readiness" });
+  watchReadiness((isReady) =>
+    fill(note, icon(isReady ? "saved" : "urgent"), say(isReady ? "app.ready" : "app.not_ready")),
+  );
+  return note;
+}
+
+function dueList(due, view) {
+  const heading = element("h2", {});
+  const list = element("div");
+  function show() {
+    const isWanted = (person) =>
+      Object.keys(FILTERED).every((it) => !dueFilter[it] || FILTERED[it](person) === dueFilter[it]);
+    const wanted = due.filter(isWanted);
+    fill(heading, say("app.due"), ` (${wanted.length < due.length ? `${wanted.length} / ` : ""}${due.length})`);
+    fill(list, wanted.length ? peopleList(wanted, view) : hint(say("app.no_match")));
+  }
+  function filterOn(name, label, ordered, inWords) {
+    const held = new Set(due.map(FILTERED[name]));
+    // A filter that is not on show must not hide anyone.
+    if (held.size < 2 || !held.has(dueFilter[name])) dueFilter[name] = "";
+    const options = [["", say("app.all")], ...ordered(held).map((value) => [value, inWords(value)])];
+    function onAnswer(value) {
+      dueFilter[name] = value;
+      show();
+    }
+    return held.size > 1 && selectControl({ name, label: say(label), options, value: dueFilter[name], onAnswer }).node;
+  }
+  const filters = [
+    filterOn("village", "record.village", (held) => [...held].filter(Boolean).sort(), String),
+    filterOn(
+      "need",
+      "app.need",
+      (held) => Object.keys(NEED_ACTIONS).filter((it) => held.has(it)),
+      (it) => say(`need.${it}`),
+    ),
+  ];
+  show();
+  return [heading, element("div", { class: "filters" }, filters), list];
+}
+
+export function homePage(view) {
   const people = everyone();
-  const drafts = readAll("drafts");
   const due = people
     .filter(({ need }) => need)
     .sort((one, other) => one.need.rank - other.need.rank || one.need.due - other.need.due);
   const count = unexportedCount();
-  const exportState = count ? say("app.not_exported", { count }) : say("app.all_exported");
-  const exportAndShow = () => exportRecords().then(() => document.contains(start) && showPage(homePage()));
+  // What could not be read must not look like nobody.
+  const allExported = isStoreRead() && entriesByCode().size > 0 && say("app.all_exported");
+  const nobodyDue = isStoreRead() && [element("h2", {}, say("app.due")), hint(say("app.nobody_due"))];
   function begin() {
     navigator.storage?.persist?.(); // asked each time, since a browser may agree only once the app is installed
     startScreening();
   }
-  const start = button("primary start", begin, icon("add"), say("choice.screening"));
   return {
-    title: say("form.title"),
+    title: PROGRAMME.name || say("form.title"),
     isHome: true,
     followsRecords: true,
     content: [
-      start,
-      tile("app.people", "#people", "search", say("app.people_count", { count: people.length })),
-      entriesByCode().size > 0 && tile("app.export", exportAndShow, "export", exportState, count ? "waiting" : ""),
+      installFirstNotice(),
+      button("primary start", begin, icon("add"), say("choice.screening")),
+      tile("app.people", "#people", "search", isStoreRead() && say("app.people_count", { count: people.length })),
+      tile(
+        "app.exchange",
+        "#exchange",
+        "export",
+        count ? say("app.not_exported", { count }) : allExported,
+        count ? "waiting" : "",
+      ),
+      readinessNote(),
+      draftsList(readAll("drafts")),
+      due.length ? dueList(due, view) : nobodyDue,
       evictionNote(),
-      drafts.length > 0 && [
-        element("h2", {}, say("app.unfinished")),
-        element("ul", { class: "people drafts" }, drafts.map(draftRow)),
-      ],
-      element("h2", {}, say("app.due"), due.length > 0 && ` (${due.length})`),
-      due.length ? peopleList(due) : element("p", { class: "hint" }, say("app.nobody_due")),
-      element("p", { class: "small-print" }, say("disclaimer")),
+      smallPrint(say("disclaimer")),
     ],
   };
 }

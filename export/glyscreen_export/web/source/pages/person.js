@@ -1,75 +1,22 @@
-// A person's latest result, what they still need, and what can be done next for them.
+// A person's latest result, what can be done next for them, and their visits.
 
-import { explain } from "../../../javascript/source/explain.js";
-import { model } from "../../../javascript/source/model.js";
-import { raised } from "../../../javascript/source/screen.js";
-import { inWords } from "../../../javascript/source/wording.js";
-import { hasAnswers, lastOf } from "../history/cells.js";
-import { now } from "../history/clock.js";
-import { foldVisits, inFieldOrder, listedAfter, needsAfter, shownAfter } from "../history/fold.js";
-import { withdrawnVisits } from "../history/versions.js";
-import { changeAnswers, screenAgain, startFollowUp, startRepeat } from "../interview/draft.js";
-import { button, element, replacePage } from "../parts/dom.js";
-import { carriedFacts, facts, measuredFacts, outcomeInWords, visitFacts } from "../parts/facts.js";
+import { isMeasured, lastOf } from "../history/cells.js";
+import { today } from "../history/clock.js";
+import { foldVisits, listedNeed, needsAfter } from "../history/fold.js";
+import { openReferral } from "../history/referral.js";
+import { changeAnswers, draftsOf, screenAgain, startFollowUp } from "../interview/draft.js";
+import { backToList, replacePage } from "../navigation.js";
+import { button, element, hint, smallPrint } from "../parts/dom.js";
+import { draftsList } from "../parts/drafts-list.js";
 import { icon } from "../parts/icons.js";
-import { actionCard, needInWords, notice, titledList } from "../parts/result.js";
-import { erasePerson, interviewOf, isErased, recordsOf } from "../records/kept.js";
-import { dateInWords, say } from "../records/preferences.js";
-import { REFERRALS, REPEATS } from "../shared.js";
-
-// They are for the day of the visit. A repeat replaces its reading, so it is offered once.
-function firstSteps(record, steps) {
-  const isToday = record.recorded_at.slice(0, 10) === now().slice(0, 10);
-  const isLeft = (step) => isToday && !interviewOf(record)?.repeated.includes(step);
-  const lines = steps
-    .filter(isLeft)
-    .map((step) => [
-      element("p", {}, say(`first.${step}`)),
-      step in REPEATS && button("", () => startRepeat(record, step), say("app.enter_repeat")),
-      step === "clinic_if_still_low" && button("", () => startFollowUp(record), say("app.add_glucose")),
-    ]);
-  return lines.length > 0 && notice(element("h2", {}, say("heading.first")), lines);
-}
-
-function riskSection({ risk, factors, next }, band) {
-  const line = (heading, text) => text && element("p", {}, `${say(heading)}: `, text);
-  return element(
-    "section",
-    { class: "risk", hidden: !risk && !next },
-    line("heading.risk", risk && element("b", { class: `band ${band}` }, risk)),
-    line("heading.factors", factors && element("b", {}, factors)),
-    line("heading.next", next && element("b", {}, next)),
-  );
-}
-
-// The model can explain only its own decision on a screening.
-function explanationOf({ record, answers, decision, outputs }) {
-  const isItsOwn = record.visit === "screening" && decision.action === outputs.action;
-  return isItsOwn ? explain(inFieldOrder(answers), decision) : { risk_factors: [], next_measurement: null };
-}
-
-function resultSections(visit, isReferred) {
-  const { record, outputs } = visit;
-  const result = { ...shownAfter(visit), ...explanationOf(visit) };
-  const words = inWords(result, say);
-  const needs = needsAfter(visit);
-  const awaitsTest = needs[0]?.name === "test";
-  const why = [...(isReferred && raised(outputs.earlier).length ? [say("app.clinic_still_due")] : []), ...words.why];
-  const isAudited = awaitsTest && outputs.state.why.audit_selected && !outputs.reason.audit_selected;
-  return [
-    record.clinic_outcome &&
-      notice(element("h2", {}, say("record.clinic_outcome")), element("p", {}, outcomeInWords(record.clinic_outcome))),
-    firstSteps(record, result.first_steps),
-    actionCard(result.action),
-    isAudited && notice(say("audit.selected")),
-    titledList("heading.why", why.length ? why : [say("no_reason")]),
-    titledList("heading.problems", words.problems),
-    titledList("heading.advice", [...words.advice, ...(awaitsTest ? [say("glucose.later")] : [])]),
-    titledList("heading.need", needs.map(needInWords), "needs"),
-    // Another model's risk may contradict the action that stands.
-    record.seen_model === model.version && riskSection(words, result.band),
-  ];
-}
+import { whoIs } from "../parts/people-list.js";
+import { timeline } from "../parts/timeline.js";
+import { visitResult } from "../parts/visit-result.js";
+import { contactOf } from "../records/contacts.js";
+import { erasePerson, isErased, recordsOf } from "../records/kept.js";
+import { say } from "../records/preferences.js";
+import { digitsIn } from "../records/search.js";
+import { PROGRAMME } from "../shared.js";
 
 function codeCard(code) {
   return element(
@@ -77,44 +24,31 @@ function codeCard(code) {
     { class: "code-card" },
     element("h2", {}, say("record.participant_code")),
     element("p", { class: "code" }, code),
-    element("p", { class: "hint" }, say("form.give_code")),
+    hint(say("form.give_code")),
     element("p", { class: "saved" }, icon("saved"), say("app.saved")),
   );
 }
 
-function visitRow(record, status) {
-  const lines = [element("b", {}, dateInWords(record.recorded_at)), element("span", {}, status)];
-  const href = `#visit/${record.participant_code}/${record.record_id}`;
-  return element("li", {}, element("a", { href }, element("span", { class: "lines" }, lines)));
+function contactButtons(code) {
+  const { contact_name, contact_phone } = contactOf(code);
+  const number = contact_phone && `tel:${contact_phone[0] === "+" ? "+" : ""}${digitsIn(contact_phone)}`;
+  return [
+    number && button("", number, say("app.call", { number: contact_phone })),
+    Boolean(PROGRAMME.keep_contacts || contact_name || contact_phone) &&
+      button("", `#contact/${code}`, say("app.contact")),
+  ];
 }
 
-function visitInWords(record) {
-  const isBareFinding = record.clinic_outcome && !hasAnswers(record);
-  const parts = [!isBareFinding && say(`choice.${record.visit}`), outcomeInWords(record.clinic_outcome)];
-  return parts.filter(Boolean).join(" · ");
-}
-
-function visitList(visits, records) {
-  return element(
-    "ul",
-    { class: "people visits" },
-    visits.map(({ record }) => visitRow(record, visitInWords(record))),
-    withdrawnVisits(records).map((record) => visitRow(record, `${say("app.withdrawn")}: ${visitInWords(record)}`)),
-  );
-}
-
-const folded = (title, open, ...content) => element("details", { open }, element("summary", {}, say(title)), content);
-
-export function personPage(code) {
+export function personPage(view, code) {
   const records = recordsOf(code);
   if (!records.length || isErased(code)) return undefined;
   const visits = foldVisits(records);
   const last = lastOf(visits);
   const record = last?.record ?? lastOf(records);
-  const measured = lastOf(visits.filter((visit) => hasAnswers(visit.record)));
-  const need = last && listedAfter(last)?.name;
-  const isReferred = REFERRALS.includes(need);
+  const referral = openReferral(visits);
+  const isDueAgain = last && listedNeed(needsAfter(last), today())?.name === "rescreen";
   const again = button("", () => screenAgain(record), say("app.screen_again"));
+  const who = whoIs(last?.answers ?? {}, record.village, record.household);
   function erase() {
     if (!confirm(say("app.confirm_erase", { code }))) return;
     erasePerson(code);
@@ -124,28 +58,22 @@ export function personPage(code) {
     title: element("span", { class: "code" }, code),
     followsRecords: true,
     content: [
-      last && resultSections(last, isReferred),
+      element("p", { class: "who" }, element("b", {}, contactOf(code).contact_name), " ", who),
+      last && visitResult(last, referral),
       codeCard(code),
-      isReferred && button("", `#slip/${code}`, icon("print"), say("app.slip")),
-      need === "rescreen" && again,
+      draftsList(draftsOf(code)),
+      referral && button("", `#slip/${code}`, icon("print"), say("app.slip")),
+      isDueAgain && again,
       last && button("", () => startFollowUp(record), icon("test"), say("choice.follow_up")),
       last && button("", `#outcome/${code}`, icon("refer"), say("app.add_outcome")),
-      last && last === measured && button("", () => changeAnswers(record), icon("invalid"), say("app.change_answers")),
-      measured &&
-        folded(
-          "app.answers",
-          false,
-          facts([...visitFacts(measured.record), ...carriedFacts(measured), ...measuredFacts(measured.record)]),
-        ),
-      folded(
-        "app.visits",
-        !last,
-        visitList(visits, records),
-        need !== "rescreen" && again,
-        button("danger", erase, say("app.erase")),
-      ),
-      element("p", { class: "small-print" }, say("disclaimer")),
+      last && isMeasured(record) && button("", () => changeAnswers(record), icon("invalid"), say("app.change_answers")),
+      contactButtons(code),
+      element("h2", {}, say("app.visits")),
+      timeline(visits, records),
+      !isDueAgain && again,
+      button("danger", erase, say("app.erase")),
+      smallPrint(say("disclaimer")),
     ],
-    footer: button("primary", "#", say("app.done")),
+    footer: button("primary", backToList, say("app.done")),
   };
 }

@@ -1,26 +1,27 @@
 // One visit or finding as it was entered, to correct, withdraw or restore.
 
 import { correction, withResult, withdrawal } from "../history/additions.js";
-import { hasAnswers } from "../history/cells.js";
+import { isOutcomeAlone } from "../history/cells.js";
 import { foldVisits } from "../history/fold.js";
 import { withdrawnVisits } from "../history/versions.js";
 import { changeAnswers } from "../interview/draft.js";
-import { button, element, replacePage } from "../parts/dom.js";
+import { backTo, replacePage } from "../navigation.js";
+import { button, element } from "../parts/dom.js";
 import { enteredFacts, facts, visitFacts } from "../parts/facts.js";
 import { icon } from "../parts/icons.js";
 import { notice } from "../parts/result.js";
+import { recordAddress } from "../parts/timeline.js";
 import { interviewOf, keepRecord, recordsOf } from "../records/kept.js";
 import { preferences, say } from "../records/preferences.js";
 
-export function visitPage(code, id) {
+export function visitPage(view, code, id) {
   const records = recordsOf(code);
   const isIt = ({ record_id }) => record_id === id;
   const withdrawn = withdrawnVisits(records).find(isIt);
   const record = withdrawn ?? foldVisits(records).find((visit) => isIt(visit.record))?.record;
   if (!record) return undefined;
   const { worker } = preferences();
-  const isBareFinding = record.clinic_outcome && !record.sent_to_clinic && !hasAnswers(record);
-  const change = isBareFinding ? `#outcome/${code}/${id}` : () => changeAnswers(record);
+  const change = isOutcomeAlone(record) ? recordAddress("outcome", record) : () => changeAnswers(record);
   function withdraw() {
     if (!confirm(say("app.confirm_withdraw"))) return;
     keepRecord(withdrawal(records, record, worker));
@@ -31,7 +32,7 @@ export function visitPage(code, id) {
     replacePage(`#person/${code}`);
   }
   return {
-    title: say(isBareFinding ? "section.clinic" : "section.visit"),
+    title: say(isOutcomeAlone(record) ? "section.clinic" : "section.visit"),
     followsRecords: true,
     content: [
       element("p", { class: "code" }, code),
@@ -41,9 +42,10 @@ export function visitPage(code, id) {
         ? button("", restore, say("app.restore"))
         : [
             button("", change, icon("invalid"), say("app.change_answers")),
+            button("", recordAddress("details", record), say("app.change_details")),
             button("danger", withdraw, say("app.withdraw")),
           ],
     ],
-    footer: button("", `#person/${code}`, say("app.back")),
+    footer: button("", () => backTo(`#person/${code}`), say("app.back")),
   };
 }

@@ -12,7 +12,8 @@ export function element(tag, attributes = {}, ...children) {
 }
 
 export function fill(node, ...children) {
-  node.replaceChildren(...children.flat(Infinity).filter(isShown));
+  node.textContent = "";
+  node.append(...children.flat(Infinity).filter(isShown));
   return node;
 }
 
@@ -23,11 +24,30 @@ export function button(style, action, ...label) {
     : element("button", { class: `button ${style}`, type: "button", onclick: () => action() }, label);
 }
 
-// Go to a page, leaving no way back. At once, so that no further tap reaches the page before it.
-export function replacePage(address) {
-  history.replaceState(null, "", address);
-  dispatchEvent(new Event("hashchange"));
+// For work that takes a moment. The button cannot be pressed again meanwhile.
+export function slowButton(style, work, ...label) {
+  const node = button(style, press, label);
+  async function press() {
+    node.disabled = true;
+    try {
+      await work();
+    } finally {
+      node.disabled = false;
+    }
+  }
+  return node;
 }
+
+// Enter in any box of `content` presses the button.
+export const submitting = (submit, ...content) =>
+  element(
+    "div",
+    { onkeydown: ({ key, target }) => key === "Enter" && target.matches(".box") && submit.click() },
+    content,
+  );
+
+export const hint = (...content) => element("p", { class: "hint" }, content);
+export const smallPrint = (...content) => element("p", { class: "small-print" }, content);
 
 export const bullets = (texts) =>
   element(
@@ -36,8 +56,8 @@ export const bullets = (texts) =>
     texts.map((text) => element("li", {}, text)),
   );
 
-export function download(name, blob) {
-  const href = URL.createObjectURL(blob);
-  element("a", { href, download: name }).click();
+export function download(file) {
+  const href = URL.createObjectURL(file);
+  element("a", { href, download: file.name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60000);
 }

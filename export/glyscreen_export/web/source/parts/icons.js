@@ -11,6 +11,8 @@ const DRAWINGS = {
   routine: `${RING}M7.5 12.5l3 3 6-6.5`,
   add: "M12 5v14M5 12h14",
   export: "M12 3v12M7 10.5l5 5 5-5M4 20h16",
+  import: "M12 16V4M7 8.5l5-5 5 5M4 20h16",
+  share: "M4 12l16-8-6 16-3-6zM11 14l9-10",
   home: "M3 11.5l9-8 9 8M5.5 10v10h13V10M10 20v-5h4v5",
   print: "M7 8V3h10v5M7 17H3V8h18v9h-4M7 13h10v8H7z",
   saved: "M4.5 12.5l5 5 10-11",

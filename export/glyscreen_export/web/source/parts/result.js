@@ -6,8 +6,8 @@ import { UNDATED } from "../shared.js";
 import { bullets, element } from "./dom.js";
 import { icon } from "./icons.js";
 
-export function actionCard(action) {
-  const heading = element("h2", {}, say(`action.${action}`));
+export function actionCard(action, key = `action.${action}`) {
+  const heading = element("h2", {}, say(key));
   return element("div", { class: `action ${action}`, "data-action": action }, icon(action), heading);
 }
 

@@ -15,5 +15,6 @@ export function newCode() {
   return grouped(digits + damm(digits));
 }
 
-// The standard spelling of a full set of digits, or null if the check digit is wrong.
-export const checkedCode = (digits) => (damm(digits) === 0 ? grouped(digits) : null);
+// The standard spelling of a code's digits, or null if they are no code.
+export const checkedCode = (digits) =>
+  digits.length === CODE_DIGITS && /^\d+$/.test(digits) && damm(digits) === 0 ? grouped(digits) : null;

@@ -1,12 +1,11 @@
-// Turn what the first release stored into records. It goes to storage in one transaction, and gives the same ids each
+// Turn what the first release stored into format 2. It goes to storage in one transaction, and gives the same ids each
 // time, so if it is interrupted or the disk is full it is simply done again at the next start.
 
 import { UNKNOWN } from "../../../javascript/source/model.js";
 import { filled } from "../history/cells.js";
 import { FIELDS, codeOf } from "../history/coding.js";
-import { FNV_PRIME, FNV_START } from "../shared.js";
-import { guarded } from "./csv.js";
-import { RECORD_FORMAT, read, readAll, remove, write } from "./store.js";
+import { FNV_PRIME, FNV_START, FORMULA_SIGNS } from "../shared.js";
+import { read, readAll, remove, write } from "./store.js";
 
 function fnv(text) {
   const prime = BigInt(FNV_PRIME);
@@ -25,6 +24,7 @@ function idInRegister(cells) {
   return `w${fnv(parts.join("|"))}`;
 }
 
+const guardedThen = (text) => ([...FORMULA_SIGNS].includes(text.trim()[0]) ? `'${text}` : text);
 const exportedText = (value) => (typeof value === "boolean" ? (value ? "yes" : "no") : String(value ?? ""));
 const mapValues = (object, change) => Object.fromEntries(Object.entries(object).map(([k, v]) => [k, change(v)]));
 
@@ -48,7 +48,10 @@ function exportedCells({ result, answers, carried = [], ...visit }) {
     seen_model: visit.model,
     ...visit.sampling,
   };
-  return filled({ ...mapValues(details, exportedText), ...mapValues(own, (value) => guarded(exportedText(value))) });
+  return filled({
+    ...mapValues(details, exportedText),
+    ...mapValues(own, (value) => guardedThen(exportedText(value))),
+  });
 }
 
 const screenNow = (step) => (step === "measures" ? "body" : step);
@@ -60,7 +63,7 @@ function entryFrom(visit, others) {
   const { form } = visit;
   const interview = form && { draw: form.draw, passed: form.passed.map(screenNow), repeated: form.repeated };
   const cells = filled({ ...visit.cells, record_id: visit.newId, follows });
-  return { format: RECORD_FORMAT, cells, order: visit.order, interview };
+  return { format: 2, cells, order: visit.order, interview };
 }
 
 // A draft that corrects a `visit` takes its id, and keeps the answers that the visit had from earlier ones.
@@ -70,7 +73,7 @@ function draftFrom({ id, kind, code, unit, village, draw, typed, passed, repeate
   // A follow-up began with the glucose step then, so an unfinished one starts again at today's first screen.
   const restarts = kind === "follow_up" && !repeat;
   return {
-    ...{ format: RECORD_FORMAT, id: visit?.newId ?? `r${fnv(code + id)}`, kind, code, unit, village, draw, repeated },
+    ...{ format: 2, id: visit?.newId ?? `r${fnv(code + id)}`, kind, code, unit, village, draw, repeated },
     typed: Object.fromEntries(answers.map(([name, text]) => [questionNow(name), text])),
     passed: restarts ? [] : passed.map(screenNow),
     step: restarts ? "person" : screenNow(step),

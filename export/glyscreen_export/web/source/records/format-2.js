@@ -1,17 +1,30 @@
-// Bring up to date what format 2 stored. Its drafts had one unit for all readings, and a yes or no for `eaten`.
+// Turn what format 2 stored into today's. Like format 1's migration, it is done again if it was not saved.
+// It had a row for each record, and danger signs on the person's screen. A draft had one unit, and a yes or no for `eaten`.
 
+import { visitSoFar } from "../interview/answers.js";
 import { fixUnits } from "../interview/readings.js";
+import { emergenciesIn } from "../interview/steps.js";
 import { MEAL_HOURS } from "../shared.js";
-import { keptRecord } from "./kept.js";
-import { readAll, write } from "./store.js";
+import { RECORD_FORMAT } from "./database.js";
+import { keptRecord, recordTable } from "./kept.js";
+import { readAll, remove, write } from "./store.js";
 
-function draftFromFormat2({ unit, ...draft }) {
-  const typed = { ...draft.typed };
-  if (typed.eaten) typed.eaten = typed.eaten === "no" ? String(MEAL_HOURS.over_8) : "unknown";
-  if (keptRecord(draft.id) || draft.passed.includes("glucose")) fixUnits(typed, unit);
-  return { ...draft, typed };
+const screensNow = (passed) => (passed.length ? ["danger", ...passed] : []);
+
+function draftFromFormat2({ unit, village, urgentShown, ...old }) {
+  const typed = { village, ...old.typed };
+  if (["yes", "no"].includes(typed.eaten)) typed.eaten = typed.eaten === "no" ? String(MEAL_HOURS.over_8) : "unknown";
+  if (keptRecord(old.id) || old.passed.includes("glucose")) fixUnits(typed, unit);
+  const step = old.passed.length || old.repeat ? old.step : "danger";
+  const draft = { ...old, format: RECORD_FORMAT, typed, passed: screensNow(old.passed), step };
+  return { ...draft, known: urgentShown ? emergenciesIn(visitSoFar(draft)) : [] };
 }
 
 export function migrateFormat2() {
-  for (const draft of readAll("drafts").filter(({ unit }) => unit)) write("drafts", draft.id, draftFromFormat2(draft));
+  const entries = readAll("records").sort((one, other) => one.order - other.order);
+  const interviewNow = (interview) => interview && { ...interview, passed: screensNow(interview.passed) };
+  if (entries.length)
+    recordTable.add(entries.map(({ cells, interview }) => ({ cells, interview: interviewNow(interview) })));
+  for (const { cells } of entries) remove("records", cells.record_id);
+  for (const old of readAll("drafts")) if (old.format === 2) write("drafts", old.id, draftFromFormat2(old));
 }

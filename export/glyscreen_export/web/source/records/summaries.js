@@ -1,17 +1,23 @@
-// What a list shows of each person.
+// What a list shows of each person. These are stored too, since folding thousands of histories takes seconds.
 
 import { ACTIONS } from "../../../javascript/source/model.js";
 import { isErasure, lastOf } from "../history/cells.js";
-import { today } from "../history/clock.js";
-import { foldVisits, listedAfter } from "../history/fold.js";
+import { now, today } from "../history/clock.js";
+import { foldVisits, listedNeed, needsAfter } from "../history/fold.js";
 import { entriesByCode } from "./kept.js";
+import { read, write } from "./store.js";
 
-const summaries = new Map();
+const MOST_TO_WORK_OUT = 25;
+const { release } = document.documentElement.dataset; // another one may have other rules
+let summaries;
+let workedOut = 0; // since they were last stored
 
 // Someone whose every visit was withdrawn has no `action`.
 function summaryOf(entries) {
-  const last = lastOf(foldVisits(entries.map(({ cells }) => cells)));
-  const { participant_code, village, household } = last?.record ?? lastOf(entries).cells;
+  const records = entries.map(({ cells }) => cells);
+  const last = lastOf(foldVisits(records));
+  const { participant_code, village, household } = last?.record ?? lastOf(records);
+  const isAhead = records.some(({ recorded_at }) => recorded_at?.slice(0, 10) > now().slice(0, 10));
   return {
     code: participant_code,
     village,
@@ -21,17 +27,36 @@ function summaryOf(entries) {
     sex: last?.answers.sex,
     outcome: last?.record.clinic_outcome,
     action: ACTIONS[last?.outputs.action],
-    need: last && listedAfter(last),
+    needs: last ? needsAfter(last) : [],
+    // Records are only added, so it holds while their number does. But how far a date is believed depends on the day.
+    count: entries.length,
+    day: isAhead ? today() : undefined,
   };
 }
 
+function storedSummaries() {
+  const kept = read("summaries", "all");
+  return new Map(kept?.release === release ? kept.people.map((person) => [person.code, person]) : []);
+}
+
+// Each with the `need` that a due list shows today.
 export function everyone() {
-  const day = today();
-  const people = [...entriesByCode()].filter(([, entries]) => !entries.some(({ cells }) => isErasure(cells)));
-  return people.map(([code, entries]) => {
-    // Records never change, so a summary holds for as long as their ids and the day do.
-    const basis = `${day} ${entries.map(({ cells }) => cells.record_id)}`;
-    if (summaries.get(code)?.basis !== basis) summaries.set(code, { basis, summary: summaryOf(entries) });
-    return summaries.get(code).summary;
+  const [day, people] = [today(), []];
+  summaries = summaries?.size ? summaries : storedSummaries();
+  entriesByCode().forEach((entries, code) => {
+    if (isErasure(entries[0].cells)) return;
+    let person = summaries.get(code);
+    if (person?.count !== entries.length || (person.day ?? day) !== day) {
+      person = summaryOf(entries);
+      summaries.set(code, person);
+      workedOut++;
+    }
+    person.need = listedNeed(person.needs, day);
+    people.push(person);
   });
+  if (workedOut > MOST_TO_WORK_OUT) {
+    workedOut = 0;
+    write("summaries", "all", { release, people: people.map((person) => ({ ...person, need: undefined })) });
+  }
+  return people;
 }

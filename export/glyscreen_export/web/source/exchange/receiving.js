@@ -1,0 +1,103 @@
+// Take in another phone's file or the register's, as a union. A file is taken whole or not at all.
+
+import { latinDigits } from "../../../javascript/source/text.js";
+import { filled, isErasure } from "../history/cells.js";
+import { FIELDS, codeOf } from "../history/coding.js";
+import { checkedCode } from "../records/codes.js";
+import { contactIn, contactTable } from "../records/contacts.js";
+import { isErased, keepEntries, keptRecord, recordsOf } from "../records/kept.js";
+import { unprotect } from "../records/sealing.js";
+import { storeLock } from "../records/store.js";
+import { COLUMNS, EXTRA_COLUMN, KINDS, MOST_RECORDS } from "../shared.js";
+import { csvRows } from "./csv.js";
+import { HANDOVER_FORMAT, markExported } from "./sending.js";
+
+const MOST_MEGABYTES = 20;
+const NEEDED = ["participant_code", "record_id", "visit"];
+
+// Why a file was not taken, as the key of the wording and the values for it.
+export class Refusal extends Error {
+  constructor(key, values = {}) {
+    super(key);
+    this.values = values;
+  }
+}
+
+// Gives the file's `text`, or its `handover` if it is one.
+export async function openFile(file) {
+  if (file.size > MOST_MEGABYTES * 2 ** 20) throw new Refusal("app.file_too_large", { size: MOST_MEGABYTES });
+  try {
+    const text = new TextDecoder("utf-8", { fatal: true }).decode(await file.arrayBuffer());
+    const handover = text[0] === "{" ? JSON.parse(text) : undefined;
+    return handover?.glyscreen_handover === HANDOVER_FORMAT ? { handover } : { text };
+  } catch {
+    throw new Refusal("app.not_an_export");
+  }
+}
+
+function recordsIn(text) {
+  const [header = [], ...rows] = csvRows(text.trimStart());
+  const columns = header.map((name) => name.trim().toLowerCase());
+  const named = columns.filter(Boolean);
+  if (!NEEDED.every((name) => named.includes(name)) || new Set(named).size < named.length) {
+    throw new Refusal("app.not_an_export");
+  }
+  const records = rows.flatMap((cells, place) => {
+    if (cells && !cells.join("").trim()) return [];
+    const record = cells && filled(Object.fromEntries(columns.map((name, at) => [name, cells[at]?.trim()])));
+    const isWhole =
+      cells?.length === columns.length && /^\S+$/.test(record.record_id ?? "") && KINDS.includes(record.visit);
+    if (!isWhole) throw new Refusal("app.broken_row", { row: place + 2 });
+    return [record];
+  });
+  // To pass over a column could lose a reading, and to keep it could keep a name.
+  const isOurs = (name) => COLUMNS.includes(name) || new RegExp(`^${EXTRA_COLUMN}$`).test(name);
+  const strangers = columns.filter((name) => !isOurs(name) && records.some((record) => record[name]));
+  if (strangers.length) throw new Refusal("app.unknown_columns", { columns: strangers.join(", ") });
+  return records;
+}
+
+const decidesAlike = (one, other) =>
+  ["participant_code", "visit", "clinic_outcome"].every((name) => one[name] === other[name]) &&
+  [...FIELDS].every(([name, field]) => codeOf(field, one[name]) === codeOf(field, other[name]));
+
+// Counts the records `added`, those `changed` from a copy that is here, and those under a `foreign` code.
+function takeIn(offered) {
+  const counts = { added: 0, changed: 0, foreign: 0 };
+  const fresh = new Map();
+  const sizes = new Map();
+  for (const entry of offered) {
+    // A survey's own code is someone else's in the next village, and this app knows people by their code alone.
+    const code = checkedCode(latinDigits(entry.cells.participant_code ?? "").replace(/[\s-]/g, ""));
+    const cells = { ...entry.cells, participant_code: code };
+    const held = keptRecord(cells.record_id) ?? fresh.get(cells.record_id)?.cells;
+    if (!code) counts.foreign += Number(!isErasure(cells));
+    else if (held) counts.changed += Number(!decidesAlike(held, cells));
+    else if (!isErased(code)) {
+      fresh.set(cells.record_id, { cells, interview: entry.interview });
+      sizes.set(code, (sizes.get(code) ?? recordsOf(code).length) + 1);
+      if (sizes.get(code) > MOST_RECORDS) throw new Refusal("app.too_many_records", { code, count: MOST_RECORDS });
+    }
+  }
+  keepEntries([...fresh.values()]);
+  return { ...counts, added: [...fresh.keys()].filter(keptRecord).length, ids: [...fresh.keys()] };
+}
+
+export function importRecords(text) {
+  const counts = takeIn(recordsIn(text).map((cells) => ({ cells })));
+  markExported(counts.ids); // they are in a file already
+  return counts;
+}
+
+// A contact that is here already stays as it is.
+export async function importHandover(handover, passphrase) {
+  const text = await unprotect(passphrase, handover).catch(() => undefined);
+  if (!text) throw new Refusal("app.wrong_secret");
+  const { entries, contacts, exported } = JSON.parse(text);
+  if (contacts.length && !storeLock()) throw new Refusal("app.keeps_no_contacts");
+  const counts = takeIn(entries);
+  markExported(exported);
+  const wanted = contacts.filter(({ code }) => !isErased(code) && !contactTable.all().has(code));
+  contactTable.add(wanted.map((contact) => ({ code: contact.code, ...contactIn(contact) })));
+  return counts;
+}
