@@ -47,14 +47,14 @@ def glyscreen_command():
 def cli(glyscreen_command, tmp_path):
     """Run the installed command in a scratch folder, with scratch data and cache folders, and check its exit status."""
 
-    def run(*arguments, status=0, stdin="", env=None):
+    def run(*arguments, status=0, stdin="", env=None, cwd=tmp_path):
         folders = {"XDG_DATA_HOME": str(tmp_path / "data"), "XDG_CACHE_HOME": str(tmp_path / "cache")}
         done = subprocess.run(
             [glyscreen_command, *map(str, arguments)],
             input=stdin,
             capture_output=True,
             encoding="utf-8",
-            cwd=tmp_path,
+            cwd=cwd,
             env=os.environ | folders | (env or {}),
             timeout=900,
         )

@@ -7,6 +7,7 @@ from glyscreen.decision.answers import fold
 from glyscreen.errors import GlyscreenError
 
 Kind = TypeVar("Kind")
+_STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")  # ODK's converter does this, and every device must keep one spelling
 _KINDS: dict[type, str] = {
     str: "text in quotes",
     int: "a whole number, without quotes",
@@ -42,7 +43,7 @@ class Entries:
     def one_line(self, name: str, text: object) -> str:
         if not isinstance(text, str) or not text.strip() or any(character < " " for character in text):
             raise self.error(name, f"has {text!r} where it needs one line of text in quotes")
-        return " ".join(text.split())
+        return " ".join(text.translate(_STRAIGHT_QUOTES).split())
 
     def count(self, name: str, most: int = 10**9) -> int | None:
         number = self.get(name, int)
