@@ -368,3 +368,20 @@ def test_a_placeholder_code_neither_joins_nor_loses_people(table, device):
     own = device()
     own.take(table(*(WOMAN | {"participant_code": "0", "weight_kg": f"{50 + n / 100}"} for n in range(2000))))
     assert len(own.needs()) == 2000
+
+
+def test_an_edit_that_lacks_the_date_and_worker_keeps_them(device, table):
+    row = {"KEY": "uuid:5f0e8a3c-1111-4222-8333-0123456789ab", "age": "52", "sex": "f", "fasting_glucose_mmol": "5"}
+    own = device()
+    own.take(table(row | {"recorded_at": "2026-03-02", "worker": "W1"}))
+    assert own.take(table(row))[0] == 0
+    edited = table(row | {"fasting_glucose_mmol": "8"})
+    assert (own.take(edited)[0], own.take(edited)[0]) == (1, 0)
+    assert [(person["worker"], person["due_by"]) for person in own.people()] == [("W1", "2026-03-16")]
+
+
+def test_ids_saved_again_as_decimals_are_the_same_ids(device, table):
+    rows = [{"id": str(n), "age": str(40 + n), "sex": "f", "weight_kg": str(60 + n), "sbp": "120"} for n in range(1, 6)]
+    own = device()
+    own.take(table(*rows))
+    assert own.take(table(*(row | {"id": f"{row['id']}.0"} for row in rows)))[0] == 0

@@ -13,6 +13,7 @@ from glyscreen.history.records import RESULT, VERSION_MARK, Record, kind
 from glyscreen.result import Action
 
 FILLED_IN_LATER = frozenset((*BLOOD, "ketones", "clinic_outcome"))
+_OF_THE_VISIT = ("recorded_at", "worker", "device")  # an edit keeps these, unless it gives others
 _FROM_CONTENT = re.compile(r"[vw][0-9a-f]{16}")
 _SERIAL = re.compile(r"s[0-9a-f]{12}-\w+")  # made from a file's own number for a row
 _SERIOUSNESS = {action.value: -rank for rank, action in enumerate(Action)}
@@ -45,13 +46,14 @@ def _edited(record: Record, versions: Sequence[Record]) -> Record:
         )
     if any(all(old.get(name) == record.get(name) for name in RESULT) for old in versions):
         record = {name: text for name, text in record.items() if name not in RESULT}
+    record = {name: old[name] for old in newest for name in _OF_THE_VISIT if name in old} | record
     return as_version(record, [record["record_id"], *(old["record_id"] for old in newest)])
 
 
 def _adds_nothing(record: Record, old: Record) -> bool:
     """Whether a row is a known one before its results were filled in, or with its time spelt less exactly."""
     day = day_of(record.get("recorded_at", ""))
-    passed = {name for name in BLOOD if name not in record}
+    passed = {name for name in (*BLOOD, *_OF_THE_VISIT) if name not in record}
     passed |= {"recorded_at"} if day in (UNDATED, day_of(old.get("recorded_at", ""))) else set()
     return differences(record, old) <= passed
 

@@ -59,7 +59,8 @@ def _is_telling(row: Record, without: Container[str]) -> bool:
 
 def _own_ids(rows: Records) -> list[str]:
     cells = zip(rows["source_id"].cells().tolist(), rows[SERIAL].cells().tolist(), strict=True)
-    return ["" if is_absent(own or serial) else code_key(own or serial) for own, serial in cells]
+    # A program that has read a column of ids as numbers writes 7 back as 7.0.
+    return ["" if is_absent(own or serial) else code_key((own or serial).removesuffix(".0")) for own, serial in cells]
 
 
 def _row_keys(rows: Records, ids: Sequence[str]) -> Iterator[str]:
