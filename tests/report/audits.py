@@ -65,8 +65,8 @@ def share_held(results):
 
 if __name__ == "__main__":
     print("prevalence village audit slope | measure level: shown, held")
-    grid = product((0.025, 0.06, 0.11, 0.22), (120, 350, 900), (0.03, 0.07, 0.15, 0.4), (0.4, 1))
-    for seed, case in enumerate(grid):
+    grid = product((0.02, 0.05, 0.09, 0.18), (150, 300, 700), (0.05, 0.12, 0.25, 0.5), (0.5, 1.1))
+    for seed, case in enumerate(grid, 1000):
         for key, results in coverage(*case, campaigns=200, seed=seed).items():
             shown = sum(result is not None for result in results)
             print(*case, "|", *key, shown, len(results), f"{share_held(results):.3f}" if shown else "-", flush=True)

@@ -14,7 +14,7 @@ from glyscreen.statistics.sampling import Sample, unflagged_unseen
 
 LEAST_MEASURED = 30  # the US NCHS presents no proportion from fewer
 # A group is shown only with five cases. Where few are to be expected, only those that drew too many would be.
-LEAST_EXPECTED_CASES = 7
+LEAST_EXPECTED_CASES = 8
 THINNED = 0.8  # the unflagged are a sample of their own if they were tested at under this share of the flagged's rate
 Rows = NDArray[np.intp]
 
@@ -60,10 +60,19 @@ class _BloodSubgroups(Subgroups):
         return not is_nearly_all_flagged and bool(unflagged_unseen(tested, eligible, flagged))
 
     def _enough(self, is_case: Mask, groups: Sequence[Rows]) -> list[bool]:
-        risk, least = self.sample.risk * self.measured, LEAST_EXPECTED_CASES * self._rests_on_audit(is_case)
-        cases_per_risk = (is_case & (self.weights > 0)).sum() / (risk.sum() or 1)
+        risk, cases = self.sample.risk * self.measured, is_case & (self.weights > 0)
+        all_risk, all_cases = risk.sum(), cases.sum()
+
+        def expected(rows: Rows) -> float:
+            """At the other groups' rate, so that a group's own luck cannot get it shown, unless it is the most."""
+            own = risk[rows].sum()
+            if 2 * own >= all_risk:
+                return float(cases[rows].sum())
+            return float(own * (all_cases - cases[rows].sum()) / (all_risk - own))
+
+        least = LEAST_EXPECTED_CASES * self._rests_on_audit(is_case)
         return [
-            is_enough and cases_per_risk * risk[rows].sum() >= least and not self._lacks_unflagged(rows)
+            is_enough and expected(rows) >= least and not self._lacks_unflagged(rows)
             for rows, is_enough in zip(groups, super()._enough(is_case, groups), strict=True)
         ]
 
