@@ -1,4 +1,5 @@
 import java.io.BufferedReader;
+import java.io.File;
 import java.io.FileInputStream;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
@@ -14,6 +15,7 @@ import org.javarosa.core.model.FormDef;
 import org.javarosa.core.model.FormIndex;
 import org.javarosa.core.model.SelectChoice;
 import org.javarosa.core.model.ValidateOutcome;
+import org.javarosa.core.model.data.DateTimeData;
 import org.javarosa.core.model.data.DecimalData;
 import org.javarosa.core.model.data.IAnswerData;
 import org.javarosa.core.model.data.MultipleItemsData;
@@ -21,6 +23,11 @@ import org.javarosa.core.model.data.SelectOneData;
 import org.javarosa.core.model.data.helper.Selection;
 import org.javarosa.core.model.instance.InstanceInitializationFactory;
 import org.javarosa.core.model.instance.TreeElement;
+import org.javarosa.core.model.utils.DateUtils;
+import org.javarosa.core.reference.PrefixedRootFactory;
+import org.javarosa.core.reference.Reference;
+import org.javarosa.core.reference.ReferenceManager;
+import org.javarosa.core.reference.ResourceReference;
 import org.javarosa.core.services.PropertyManager;
 import org.javarosa.form.api.FormEntryController;
 import org.javarosa.form.api.FormEntryModel;
@@ -34,17 +41,36 @@ import org.opendatakit.validate.StubPropertyManager;
 
 /** Fills in a form with JavaRosa, the engine of ODK Collect. One tab-separated command a line, one reply a line. */
 public final class Driver {
-    private final FormDef form;
-    private final TreeElement blank;
+    private final File folder;
+    private FormDef form;
+    private TreeElement blank;
     private final List<String> answerTimes = new ArrayList<>();
     private FormEntryController controller;
 
     private Driver(String path) throws Exception {
         new XFormsModule().registerModule();
         PropertyManager.setPropertyManager(new StubPropertyManager());
-        form = XFormUtils.getFormFromInputStream(new FileInputStream(path));
+        folder = new File(path);
+        ReferenceManager.instance().addReferenceFactory(new PrefixedRootFactory(new String[] {"file", "file-csv"}) {
+            @Override
+            protected Reference factory(String terminal, String uri) {
+                return new ResourceReference(uri) {
+                    @Override
+                    public String getLocalURI() {
+                        return new File(folder, new File(uri).getName()).getPath();
+                    }
+                };
+            }
+        });
+        load();
+    }
+
+    /** The form, with the files beside it as they are now. */
+    private String load() throws Exception {
+        FileInputStream xml = new FileInputStream(new File(folder, "form.xml"));
+        form = XFormUtils.getFormFromInputStream(xml, "jr://file/last-saved.xml");
         blank = root().deepCopy(true);
-        open(blank.deepCopy(true), true);
+        return open(blank.deepCopy(true), true);
     }
 
     public static void main(String[] arguments) throws Exception {
@@ -61,9 +87,17 @@ public final class Driver {
         switch (words[0]) {
             case "new":
                 return open(blank.deepCopy(true), true);
+            case "load":
+                return load();
+            case "clock":
+                form.setValue(new DateTimeData(DateUtils.parseDateTime(words[1])), root().getChildAt(0).getRef(), true);
+                return "";
+            case "choices":
+                return choices(words[1]);
             case "reopen":
                 TreeElement draft = blank.deepCopy(true);
-                draft.populate(XFormParser.restoreDataModel(submission(), null).getRoot(), form);
+                byte[] saved = words.length > 1 ? words[1].getBytes(StandardCharsets.UTF_8) : submission();
+                draft.populate(XFormParser.restoreDataModel(saved, null).getRoot(), form);
                 return open(draft, false);
             case "language":
                 controller.setLanguage(words[1]);
@@ -72,6 +106,8 @@ public final class Driver {
                 return describePrompts();
             case "answer":
                 return answer(words[1], words[2]);
+            case "fill":
+                return fill(words[1], words[2], Arrays.asList(words).subList(3, words.length));
             case "validate":
                 ValidateOutcome outcome = form.validate();
                 return outcome == null ? "" : outcome.failedPrompt.getReference().getNameLast();
@@ -132,20 +168,64 @@ public final class Driver {
         return String.join("\t", cells);
     }
 
+    /** Each value, then its label. */
+    private String choices(String name) {
+        List<String> cells = new ArrayList<>();
+        for (FormEntryPrompt prompt : prompts()) {
+            if (prompt.getIndex().getReference().getNameLast().equals(name)) {
+                for (SelectChoice choice : prompt.getSelectChoices()) {
+                    cells.add(choice.getValue());
+                    cells.add(prompt.getSelectChoiceText(choice));
+                }
+            }
+        }
+        return String.join("\t", cells);
+    }
+
     /** Empty if the answer was taken; otherwise why not. */
     private String answer(String name, String text) {
         for (FormEntryPrompt prompt : prompts()) {
             if (prompt.getIndex().getReference().getNameLast().equals(name)) {
-                long start = cpuNanoseconds();
-                int outcome = controller.answerQuestion(prompt.getIndex(), typed(prompt, text), true);
-                answerTimes.add(Long.toString(cpuNanoseconds() - start));
-                if (outcome == FormEntryController.ANSWER_CONSTRAINT_VIOLATED) {
-                    return prompt.getConstraintText();
-                }
-                return outcome == FormEntryController.ANSWER_OK ? "" : "required";
+                return answer(prompt, text);
             }
         }
         return "not asked";
+    }
+
+    private String answer(FormEntryPrompt prompt, String text) {
+        long start = cpuNanoseconds();
+        int outcome = controller.answerQuestion(prompt.getIndex(), typed(prompt, text), true);
+        answerTimes.add(Long.toString(cpuNanoseconds() - start));
+        if (outcome == FormEntryController.ANSWER_CONSTRAINT_VIOLATED) {
+            return prompt.getConstraintText();
+        }
+        return outcome == FormEntryController.ANSWER_OK ? "" : "required";
+    }
+
+    /** Meet each question before `until`. `given` has names and answers in turn. Empty unless one is refused. */
+    private String fill(String until, String otherwise, List<String> given) {
+        Map<String, String> answers = new HashMap<>();
+        for (int index = 0; index < given.size(); index += 2) {
+            answers.put(given.get(index), given.get(index + 1));
+        }
+        controller.jumpToIndex(FormIndex.createBeginningOfFormIndex());
+        for (int event; (event = controller.stepToNextEvent()) != FormEntryController.EVENT_END_OF_FORM; ) {
+            if (event != FormEntryController.EVENT_QUESTION) {
+                continue;
+            }
+            FormEntryPrompt prompt = controller.getModel().getQuestionPrompt();
+            String name = prompt.getIndex().getReference().getNameLast();
+            if (name.equals(until)) {
+                break;
+            }
+            boolean isNeeded = prompt.isRequired() && !prompt.isReadOnly() && prompt.getAnswerValue() == null;
+            String text = answers.getOrDefault(name, isNeeded ? otherwise : null);
+            String refusal = text == null ? "" : answer(prompt, text);
+            if (!refusal.isEmpty()) {
+                return name + " = " + text + ": " + refusal;
+            }
+        }
+        return "";
     }
 
     private static IAnswerData typed(FormEntryPrompt prompt, String text) {
@@ -153,7 +233,8 @@ public final class Driver {
             return null;
         }
         List<SelectChoice> choices = prompt.getSelectChoices();
-        List<String> values = Arrays.asList(text.split(" "));
+        boolean takesSeveral = prompt.getControlType() == Constants.CONTROL_SELECT_MULTI;
+        List<String> values = takesSeveral ? Arrays.asList(text.split(" ")) : Arrays.asList(text);
         List<Selection> chosen = new ArrayList<>();
         for (SelectChoice choice : choices == null ? new ArrayList<SelectChoice>() : choices) {
             if (values.contains(choice.getValue())) {
@@ -161,7 +242,6 @@ public final class Driver {
             }
         }
         if (chosen.size() == values.size()) {
-            boolean takesSeveral = prompt.getControlType() == Constants.CONTROL_SELECT_MULTI;
             return takesSeveral ? new MultipleItemsData(chosen) : new SelectOneData(chosen.get(0));
         }
         IAnswerData answer = XFormAnswerDataParser.getAnswerData(text, prompt.getDataType());

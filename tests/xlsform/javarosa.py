@@ -6,6 +6,7 @@ import subprocess
 import tempfile
 from contextlib import contextmanager
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 from xml.dom import minidom
@@ -19,9 +20,8 @@ from glyscreen.history.records import COLUMNS
 from glyscreen.languages import load_language
 from glyscreen.result import Action
 from glyscreen_export.xlsform import xlsform
-from glyscreen_export.xlsform.joined import INPUTS
 
-DRAW = f"calc_in_{INPUTS.index('draw')}"
+DRAW = "calc_draw"
 
 
 class Prompt(NamedTuple):
@@ -58,16 +58,25 @@ def _compiled_driver():
     return folder
 
 
-def to_xform(model, languages=None):
+def to_xform(model, languages=None, programme=None):
     """The XML that a server makes of the exported form."""
-    return convert(io.BytesIO(xlsform(model, languages or [load_language()])), file_type=".xlsx").xform
+    return convert(io.BytesIO(xlsform(model, languages or [load_language()], programme)), file_type=".xlsx").xform
 
 
 class Phone:
     """One open form."""
 
-    def __init__(self, process):
-        self._process = process
+    def __init__(self, process, folder):
+        self._process, self._folder = process, folder
+
+    def attach(self, name, text):
+        """Open the form again with this file: an entity list, or last-saved.xml."""
+        Path(self._folder, name).write_text(text, encoding="utf-8")
+        self.send("load")
+
+    def choices(self, name):
+        cells = self.send("choices", name).split("\t")
+        return dict(zip(cells[::2], cells[1::2], strict=False))
 
     def send(self, *words):
         self._process.stdin.write("\t".join(map(str, words)) + "\n")
@@ -91,16 +100,13 @@ class Phone:
             refusal = self.send("answer", name, value)
             assert not refusal, f"{name} = {value}: {refusal}"
 
-    def work_through(self, answers, until=None):
-        """Start a form and meet each question in turn. Those not in `answers` get "no", or nothing if optional."""
+    def work_through(self, answers, until=None, otherwise="no"):
+        """Start a form and meet each question in turn. The required ones not in `answers` get `otherwise`."""
         self.send("new")
-        met = set()
-        while question := next((question for question in self.questions() if question.name not in met), None):
-            if question.name == until:
-                break
-            met.add(question.name)
-            if question.name in answers or question.kind == "required":
-                self.answer(**{question.name: answers.get(question.name, "no")})
+        if "recorded_at" in answers:
+            self.send("clock", answers["recorded_at"])
+        refusal = self.send("fill", until, otherwise, *chain.from_iterable(answers.items()))
+        assert not refusal, refusal
         return self.saved()
 
     def saved(self):
@@ -121,16 +127,18 @@ class Phone:
 
 
 @contextmanager
-def open_form(xform):
+def open_form(xform, zone="UTC"):
     classes = _compiled_driver().name
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "form.xml")
-        path.write_text(xform, encoding="utf-8")
+        Path(folder, "form.xml").write_text(xform, encoding="utf-8")
         command = ["java", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-cp", f"{ODK_VALIDATE_PATH}:{classes}"]
         with subprocess.Popen(
-            [*command, "Driver", path], stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8"
+            [*command, f"-Duser.timezone={zone}", "Driver", folder],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            encoding="utf-8",
         ) as process:
-            yield Phone(process)
+            yield Phone(process, folder)
 
 
 def run_cases(model, answers):

@@ -10,8 +10,11 @@ import openpyxl
 import pytest
 from pyxform.xls2xform import convert
 
+from glyscreen.history.records import COLUMNS
 from glyscreen.languages import Language, bundled_codes, load_language
 from glyscreen.model import load_model
+from glyscreen.programme import Programme
+from glyscreen.programme.server import Server
 from glyscreen_export.xlsform import xlsform
 from xlsform.javarosa import open_form, require_java, to_xform
 from xlsform.people import SCREENING
@@ -48,15 +51,18 @@ def test_the_version_changes_only_with_the_form(model):
     assert sheet(io.BytesIO(first), "settings") != sheet(io.BytesIO(other), "settings")
 
 
-def test_each_answer_keeps_the_path_that_forms_in_the_field_give_it():
+def test_each_answer_keeps_the_path_that_forms_in_the_field_give_it(model):
     """A server exports the submissions of every version by the newest version's paths."""
     pages = {1: "consent", 2: "danger_signs", 4: "clinic_outcome", 5: "age", 6: "symptoms", 8: "family_history"}
     pages |= {9: "height_cm", 10: "sbp", 12: "calc_eaten", 14: "ketones"}
-    paths = {
-        bind.getAttribute("nodeset")
-        for bind in minidom.parseString(to_xform(load_model())).getElementsByTagName("bind")
-    }
-    assert paths >= {"/data/fasting_glucose_mmol", *(f"/data/page_{page}/{name}" for page, name in pages.items())}
+    kept = {f"/data/page_{page}/{name}" for page, name in pages.items()} | {"/data/page_12/ogtt_2h_mmol"}
+    kept |= {"/data/fasting_glucose_mmol", "/data/calc_group_0/calc_random_digits", "/data/calc_draw"}
+    programme = Programme(youngest_age=30, server=Server("https://central.example.org", 1, ""))
+    forms = [to_xform(load_model()), to_xform(load_model("dlpd"), programme=programme), to_xform(model)]
+    binds = (minidom.parseString(form).getElementsByTagName("bind") for form in forms)
+    paths = [{bind.getAttribute("nodeset") for bind in own} for own in binds]
+    answers = [{path for path in own if path.rpartition("/")[2] in COLUMNS} - {"/data/follows"} for own in paths]
+    assert all(own >= kept for own in paths) and answers[0] == answers[1] == answers[2]
 
 
 def test_a_refusal_names_the_cause_and_leaves_the_old_form(cli, tmp_path, model):

@@ -65,7 +65,9 @@ def exported(sheets, submissions, language, joiner):
         kind, _, list_name = row["type"].partition(" ")
         choices = {choice["name"]: label(choice) for choice in sheets["choices"] if choice["list_name"] == list_name}
         values = [submission.get(row["name"], "") for submission in submissions]
-        cells = [" ".join(map(choices.get, value.split())) for value in values] if choices else values
+        cells = (
+            [choices.get(value) or " ".join(map(choices.get, value.split())) for value in values] if choices else values
+        )
         columns.append([group + label(row), *cells])
         for choice, text in choices.items() if kind == "select_multiple" else ():
             ticks = (value and int(choice in value.split()) for value in values)

@@ -10,6 +10,7 @@ from glyscreen.history.records import LINKS, RECORD_COLUMNS
 from glyscreen.interview.questions import GLUCOSE_UNITS, MEAL_HOURS
 from glyscreen.interview.units import unit_doubt
 from glyscreen.languages import load_language
+from glyscreen_export.xlsform.joined import INPUTS
 from xlsform.javarosa import DRAW, open_form, to_xform
 from xlsform.made_up import made_up_model
 from xlsform.people import CODE, FOLLOW_UP, MEASURES, SCREENING, reading, without
@@ -181,7 +182,14 @@ def test_withdrawn_consent_leaves_nothing_of_the_person(phone):
     blank = phone.work_through({"visit": "screening", "consent": "no"})
     phone.work_through(SCREENING | {"village": "Kisumu"} | reading(9))
     phone.answer(consent="no")
-    fresh = {"recorded_at", "instanceID", "calc_random_digits", "calc_new_digits", DRAW}
+    fresh = {
+        "recorded_at",
+        "instanceID",
+        "calc_random_digits",
+        "calc_new_digits",
+        DRAW,
+        f"calc_in_{INPUTS.index('draw')}",
+    }
     assert without(phone.saved(), *fresh) == without(blank, *fresh)
     assert "participant_code" not in blank and phone.can_finish() and say("form.no_consent") in phone.notes()
 

@@ -12,7 +12,7 @@ from glyscreen.model.program.network import Network
 from glyscreen.model.program.trace import Value
 from glyscreen.result import Action
 from glyscreen_export.printer import Dialect, Listing, Step, number
-from glyscreen_export.xlsform.joined import INPUTS, JoinedProgram, filled_by
+from glyscreen_export.xlsform.joined import JoinedProgram, filled_by
 from glyscreen_export.xlsform.rows import PREFIX, Row, calculate
 from glyscreen_export.xlsform.xpath import FALSE, OPERATIONS, TRUE, ref
 
@@ -33,10 +33,10 @@ UNUSED = ("guide.healthy", "guide.low", "guide.high", "guide.ask", "guide.flagge
 class Logic:
     """`logic[output]` is an output's expression once every question is answered."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, remembers: bool) -> None:
         self._model = model
         self._program = _with_conditions(model)
-        joined = JoinedProgram(self._program)
+        joined = JoinedProgram(self._program, remembers)
         self._tracer = joined.tracer
         self._stages = [joined.stage(QUESTIONS[count:]) for count in range(len(QUESTIONS) + 1)]
         self._whole = joined.whole()
@@ -81,7 +81,7 @@ class Logic:
 
     def input(self, name: str) -> str:
         """The calculation that must hold this input of the joined program."""
-        return f"{PREFIX}in_{INPUTS.index(name)}"
+        return f"{PREFIX}in_{list(self._tracer.inputs).index(name)}"
 
     def misfit(self, name: str) -> str:
         """The program's own check of an answer against earlier ones, for a constraint.

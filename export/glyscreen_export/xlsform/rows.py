@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from glyscreen.errors import GlyscreenError
 from glyscreen.languages import Language
-from glyscreen_export.xlsform.xpath import FALSE, TRUE
+from glyscreen_export.xlsform.xpath import FALSE, TRUE, ref
 
 # Every name that is neither a field nor a record column starts with this, so that no reader mistakes it for one.
 PREFIX = "calc_"
@@ -37,12 +37,23 @@ class Row:
     default: str = ""
     appearance: str = ""
     choices: Mapping[str, Text] = field(default_factory=dict)
+    list_name: str = ""
+    """Where the choices' values do not make one."""
+    choice_filter: str = ""
+    choice_clinics: Mapping[str, str] = field(default_factory=dict)
+    trigger: str = ""
+    """The question at whose change alone the calculation is made."""
+    save_to: str = ""
+
+
+def inert(text: str) -> str:
+    """Labels may hold links and some HTML, and pyxform runs ${...} and instance(...) in them."""
+    return re.sub(r"\$(?=\{)|<(?=[A-Za-z/])|\](?=\()|instance(?=\()", "\\g<0>\u200b", text)
 
 
 def plain(text: str) -> str:
-    """Text that stays text: labels are Markdown with some HTML, and pyxform runs ${...} and instance(...) in them."""
-    text = re.sub(r"[\\*_#]", r"\\\g<0>", text)
-    return re.sub(r"\$(?=\{)|<(?=[A-Za-z/])|\](?=\()|instance(?=\()", "\\g<0>\u200b", text)
+    """Text that stays text in a label, which is Markdown."""
+    return inert(re.sub(r"[\\*_#]", r"\\\g<0>", text))
 
 
 def say(key: str, **values: object) -> Text:
@@ -57,6 +68,10 @@ def say(key: str, **values: object) -> Text:
 def styled(template: str, *texts: Text) -> Text:
     """Put texts into the `{}` of a template that is the same in every language."""
     return lambda language: template.format(*(text(language) for text in texts))
+
+
+def value_of(name: str) -> Text:
+    return lambda _: ref(name)
 
 
 def working(label: Text) -> Text:

@@ -9,8 +9,11 @@ from glyscreen.interview.questions import CROSS_CHECKS, HEADINGS, QUESTIONS, SEC
 from glyscreen.languages import load_language
 from glyscreen.model import Model
 from glyscreen.model.outputs import RISK_DECIMALS
+from glyscreen.programme import Programme
+from glyscreen.result import Action
 from glyscreen_export.printer import number
-from glyscreen_export.xlsform import results, visit
+from glyscreen_export.xlsform import programme_rows, results, visit
+from glyscreen_export.xlsform.entities import Entities
 from glyscreen_export.xlsform.joined import DRAW_STEPS, FOUND, INPUTS, filled_by
 from glyscreen_export.xlsform.logic import URGENT, Logic
 from glyscreen_export.xlsform.meter import METER, TWO_HOURS, Meter, TwoHours
@@ -34,14 +37,16 @@ OTHER_TESTS = SECTIONS["glucose"][SECTIONS["glucose"].index("has_other_tests") +
 OPTIONAL = (OUTCOME, *MEASUREMENTS, *OTHER_TESTS)
 AFTER_CLINIC = QUESTIONS[QUESTIONS.index(OUTCOME) + 1 :]
 BEFORE_GLUCOSE = QUESTIONS[: QUESTIONS.index(SECTIONS["glucose"][0])]
-HAS_FINDING, INTERVIEWED, SHOWN = (PREFIX + name for name in ("has_finding", "interviewed", "shown"))
+HAS_FINDING, INTERVIEWED, SHOWN, DRAW = (PREFIX + name for name in ("has_finding", "interviewed", "shown", "draw"))
 
 
 class Form:
-    def __init__(self, model: Model) -> None:
-        self._model = model
-        self._logic = Logic(model)
-        self._meter = Meter(self._applies(METER), self._logic["fasting"], None)
+    def __init__(self, model: Model, programme: Programme) -> None:
+        self._model, self._programme = model, programme
+        self.entities = Entities(programme) if programme.server else None
+        self._card = self.entities.card if self.entities else visit.Card()
+        self._logic = Logic(model, remembers=self.entities is not None)
+        self._meter = Meter(self._applies(METER), self._logic["fasting"], programme.glucose_unit)
         self._readings: dict[str, Meter | TwoHours] = {
             METER: self._meter,
             TWO_HOURS: TwoHours(self._applies(TWO_HOURS)),
@@ -49,7 +54,7 @@ class Form:
 
     def rows(self) -> list[Row]:
         calculations = [
-            *visit.code_calculations(),
+            *self._card.calculations(),
             *self._meter.saved(),
             *self._inputs(),
             *self._logic.calculations(),
@@ -57,10 +62,19 @@ class Form:
             *self._sampling(),
             *results.saved(self._logic, self._model, _holds(SHOWN)),
         ]
+        # An edit keeps these only if their paths last. `once` also keeps going back and forth from drawing again.
+        kept = [calculate(DRAW, f"once(int(random() * {DRAW_STEPS}))")]
+        if entities := self.entities:
+            kept += entities.copies()
+            calculations += [
+                *entities.read(),
+                *entities.written(self._logic, any_of(_holds(SHOWN), _holds(HAS_FINDING))),
+            ]
         return [
-            *visit.opening_page(),
+            *visit.opening_page(self._programme, entities.due_list() if entities else ()),
             *self._question_pages(),
             *page("result", self._result_notes(), say("section.result"), visit.CONSENTED),
+            *kept,
             *(row for row in calculations if not row.name.startswith(PREFIX)),
             *in_small_groups([row for row in calculations if row.name.startswith(PREFIX)]),
         ]
@@ -76,17 +90,24 @@ class Form:
         for section, questions in SECTIONS.items():
             # A question that this model never asks keeps its place, for the answers that another model's form took.
             applies = any_of(*(self._applies(question, questions[0]) for question in questions))
+            applies = self._card.is_returning if section == "clinic" else applies
             yield from page(section, self._section(section, questions), say(HEADINGS[section]), applies)
-            was_urgent, is_urgent = logic.before(questions[0], URGENT), logic.after(questions[-1], URGENT)
+            was_urgent = FALSE if questions[0] == QUESTIONS[0] else logic.before(questions[0], URGENT)
+            is_urgent = logic.after(questions[-1], URGENT)
             if is_urgent != was_urgent and questions[-1] != QUESTIONS[-1]:
                 newly_urgent = all_of(is_urgent, negated(was_urgent), logic[URGENT])
                 alert = results.alert(logic, questions[-1])
                 yield from page(f"{section}_alert", alert, say("section.result"), newly_urgent)
+            if section == "safety":
+                yield from programme_rows.age_limit(self._programme, self._card.is_new)
+            if section == "history":
+                yield from programme_rows.own_questions(self._programme, visit.SCREENING)
 
     def _section(self, section: str, questions: Sequence[str]) -> Iterator[Row]:
         logic, can_wait = self._logic, negated(self._logic.before(questions[0], URGENT))
         if section == "clinic":
-            yield visit.code_question(required=can_wait)
+            yield self._card.question(required=can_wait)
+            yield from self.entities.who() if self.entities else ()
         if section == "glucose":
             for prompt, wording in {"prompt.test": "action.test", "prompt.audit": "audit.selected"}.items():
                 yield note(styled("**{}**", say(wording)), all_of(_holds(INTERVIEWED), can_wait, logic[prompt]))
@@ -133,12 +154,15 @@ class Form:
         test_later = all_of(shown, negated(logic[URGENT]))
         yield note(say("audit.selected"), all_of(test_later, audit_owed))
         yield note(say("glucose.later"), all_of(test_later, any_of(logic["test_due"], audit_owed)))
-        yield visit.code_note()
+        is_referred = all_of(shown, results.action_is(logic, Action.URGENT, Action.REFER))
+        yield programme_rows.clinic(self._programme, is_referred)
+        yield self._card.note()
+        yield from programme_rows.contacts(self._programme, visit.CONSENTED)
         yield note(disclaimer)
 
     def _inputs(self) -> Iterator[Row]:
         values = dict.fromkeys(INPUTS, number(UNKNOWN)) | {"follow_up": f"number({visit.FOLLOW_UP})"}
-        values["draw"] = f"once(int(random() * {DRAW_STEPS}))"  # so going back and forth cannot draw again
+        values |= {"draw": ref(DRAW)} | (self.entities.inputs() if self.entities else {})
         for question in self._logic.questions:
             for name in filled_by(question):
                 reading = self._readings.get(question)

@@ -13,31 +13,38 @@ from glyscreen.errors import GlyscreenError
 from glyscreen.languages import Language
 from glyscreen.model import Model
 from glyscreen.model.file import compact_json
+from glyscreen.programme import Programme
+from glyscreen.programme.server import form_id
 from glyscreen_export.xlsform.results import version
-from glyscreen_export.xlsform.rows import PREFIX, Row, Text, say
+from glyscreen_export.xlsform.rows import PREFIX, Row, Text, inert, say
+from glyscreen_export.xlsform.survey import Form
 from glyscreen_export.xlsform.xpath import FALSE, TRUE, ref
 
-FORM_ID = "glyscreen"
 CELL_CHARACTERS = 32767  # Excel's limit
 Cells = dict[str, str]
 
 
-def workbook(rows: Sequence[Row], model: Model, languages: Sequence[Language]) -> bytes:
-    sheets = {"survey": list(_survey(rows, languages)), "choices": list(_choices(rows, languages))}
-    # A server takes a changed form only under a new version, and new wording changes it as much as a new model.
-    digest = hashlib.sha256(compact_json(sheets)).hexdigest()[:6]
-    sheets["settings"] = [
-        {
-            "form_title": languages[0]("form.title"),
-            "form_id": FORM_ID,
-            "version": f"{version(model)}-{digest}",
+class Workbook:
+    def __init__(self, form: Form, model: Model, languages: Sequence[Language], programme: Programme) -> None:
+        rows = form.rows()
+        sheets = {"survey": list(_survey(rows, languages)), "choices": list(_choices(rows, languages))}
+        if form.entities:
+            sheets["entities"] = [form.entities.sheet()]
+        settings = {
+            "form_title": ": ".join(filter(None, (languages[0]("form.title"), inert(programme.name)))),
+            "form_id": form_id(programme.name, programme.server),
             "default_language": _heading(languages[0]),
             "instance_name": f"concat({ref('participant_code')}, ' ', {ref('seen_action')})",
             "style": "pages",
         }
-    ]
-    sheets["model"] = [{"model": model.version, **{name: f"{value:.7g}" for name, value in model.settings.items()}}]
-    return _xlsx(sheets)
+        # A server takes a changed form only under a new version, and new wording changes it as much as a new model.
+        self.version = f"{version(model)}-{hashlib.sha256(compact_json([sheets, settings])).hexdigest()[:6]}"
+        sheets["settings"] = [settings | {"version": self.version}]
+        sheets["model"] = [{"model": model.version, **{name: f"{it:.7g}" for name, it in model.settings.items()}}]
+        self._sheets = sheets
+
+    def xlsx(self) -> bytes:
+        return _xlsx(self._sheets)
 
 
 def _heading(language: Language) -> str:
@@ -54,7 +61,7 @@ def _translated(texts: Mapping[str, Text | None], languages: Sequence[Language])
 
 
 def _list_name(row: Row) -> str:
-    return "_".join(row.choices)
+    return row.list_name or "_".join(row.choices)
 
 
 def _survey(rows: Sequence[Row], languages: Sequence[Language]) -> Iterator[Cells]:
@@ -78,13 +85,17 @@ def _survey(rows: Sequence[Row], languages: Sequence[Language]) -> Iterator[Cell
             "calculation": row.calculation,
             "default": row.default,
             "appearance": row.appearance,
+            "choice_filter": row.choice_filter,
+            "trigger": row.trigger and ref(row.trigger),
+            "save_to": row.save_to,
         }
 
 
 def _choices(rows: Sequence[Row], languages: Sequence[Language]) -> Iterator[Cells]:
-    for list_name, choices in {_list_name(row): row.choices for row in rows}.items():
-        for value, label in choices.items():
-            yield {"list_name": list_name, "name": value, **_translated({"label": label}, languages)}
+    for list_name, row in {_list_name(row): row for row in rows}.items():
+        for value, label in row.choices.items():
+            labels = _translated({"label": label}, languages)
+            yield {"list_name": list_name, "name": value, **labels, "clinic": row.choice_clinics.get(value, "")}
 
 
 def _xlsx(sheets: Mapping[str, Sequence[Cells]]) -> bytes:
@@ -96,7 +107,9 @@ def _xlsx(sheets: Mapping[str, Sequence[Cells]]) -> bytes:
             sheet = book.add_worksheet(name)
             sheet.freeze_panes(1, 0)
             sheet.set_column(0, len(rows[0]) - 1, 28)
-            for column, heading in enumerate(rows[0]):
+            # A form without entities has none of their columns.
+            headings = [heading for heading in rows[0] if "::" in heading or any(row[heading] for row in rows)]
+            for column, heading in enumerate(headings):
                 sheet.write_string(0, column, heading, bold)
                 for line, row in enumerate(rows, 1):
                     if len(row[heading]) > CELL_CHARACTERS:

@@ -1,4 +1,4 @@
-"""Expressions that mean the same in JavaRosa (Collect) and in Enketo."""
+"""Expressions that mean the same in JavaRosa (Collect), Web Forms and Enketo."""
 
 from collections.abc import Iterable
 
@@ -66,6 +66,13 @@ def first_match(cases: Iterable[tuple[str, str]], otherwise: str = "''") -> str:
 
 def only_if(condition: str, value: str) -> str:
     return first_match([(condition, value)])
+
+
+def between(text: str, start: str, end: str) -> str:
+    """Of a text that has `start`, or is empty. In Web Forms, substring-after keeps all but the start's first letter."""
+    return (
+        f"substring-before(substr({text}, string-length(substring-before({text}, '{start}')) + {len(start)}), '{end}')"
+    )
 
 
 def decimals(value: str, places: int) -> str:

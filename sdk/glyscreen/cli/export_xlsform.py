@@ -1,9 +1,17 @@
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from glyscreen.cli.options import LanguagesOption, ModelOption
+
+if TYPE_CHECKING:
+    from glyscreen.programme import Programme
+
+_FOR_CENTRAL = (
+    "It is for ODK Central only. Put it there with: glyscreen central publish. Uploaded by hand, it gives every phone "
+    "everyone's history, until you limit that in the entity list's settings."
+)
 
 
 def command(
@@ -12,6 +20,8 @@ def command(
     ],
     model: ModelOption = None,
     lang: LanguagesOption = None,
+    *,
+    programme: "Programme",
 ) -> None:
     """A survey form for ODK and KoboToolbox that gives the result on the phone, offline."""
     from glyscreen.files.atomic import write_file
@@ -22,5 +32,6 @@ def command(
 
     output = output_file(output, "screening.xlsx", model=model)
     screening_model = load_model(model)
-    write_file(output, xlsform(screening_model, load_languages(lang or ())))
-    typer.echo(f"Wrote {output} with model {screening_model.version}. Upload it to ODK Central or Kobo.", err=True)
+    write_file(output, xlsform(screening_model, load_languages(lang or ()), programme))
+    advice = _FOR_CENTRAL if programme.server else "Upload it to ODK Central or Kobo."
+    typer.echo(f"Wrote {output} with model {screening_model.version}. {advice}", err=True)
