@@ -17,7 +17,7 @@ from glyscreen.errors import GlyscreenError
 
 COMMANDS = (
     *("init", "screen", "batch", "app", "info"),
-    *("register", "report", "adapt", "retrace", "export"),
+    *("register", "central", "report", "adapt", "retrace", "export"),
     *("data", "train", "evaluate", "compare", "study"),
 )
 NETWORK_PACKAGES = ("ai_edge_litert", "anfis_toolbox", "keras", "minisom", "tensorflow")
