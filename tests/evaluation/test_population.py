@@ -31,6 +31,14 @@ def test_a_subsample_with_more_tests_is_the_population(population, people):
     assert len(population(half, everyone=True).is_case) == len(people)
 
 
+def test_random_readings_for_the_rest_do_not_hide_the_fasting_subsample(population, people):
+    fasted = people.index % 2 == 0
+    survey = with_hba1c(people, True).assign(
+        fasting_glucose_mmol=people.fasting_glucose_mmol.where(fasted), random_glucose_mmol=np.where(fasted, np.nan, 5)
+    )
+    assert len(population(survey).is_case) == len(people) / 2
+
+
 def test_a_few_gaps_in_a_test_leave_nobody_out(population, people):
     assert len(population(with_hba1c(people, people.index % 10 > 0)).is_case) == len(people)
 

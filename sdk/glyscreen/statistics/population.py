@@ -57,8 +57,9 @@ def evaluable(answers: Floats, sample: Sample, everyone: bool = False) -> Popula
     keep(sample.weights > 0, "with an unconfirmed random glucose, or outside the sample drawn")
     keep(~_copies(answers, kept), "repeating an earlier row")
     if not everyone:
-        panel = [test for test in TEST_NAMES if _taken(answers, test)[kept].mean() >= MINORITY]
-        complete = np.all([_taken(answers, test) for test in panel], axis=0)
+        # A random reading is taken in place of a fasting one, so nobody would have every test.
+        panel = [it for it in TEST_NAMES if it != "random_glucose" and _taken(answers, it)[kept].mean() >= MINORITY]
+        complete = np.all([kept, *(_taken(answers, test) for test in panel)], axis=0)
         if _is_subsample(complete, kept, answers, found, sample.risk):
             keep(complete, f"without all of {_listed(panel)} (fewer tests find fewer cases)")
         measured = (_taken(answers, "height_cm") & _taken(answers, "weight_kg")) | found.measured
