@@ -2,10 +2,11 @@
 
 Usage: python benchmarks/web.py. It needs chromium on PATH, and npm to fetch LiteRT.js into a temporary folder.
 Each run is a first visit with empty caches, from this machine, so the time to download is left out.
-It also times the home screen, with its due list, on a phone that holds many people.
+It also times the home screen and the search on a phone that holds many people.
 """
 
 import contextlib
+import csv
 import functools
 import gzip
 import json
@@ -21,6 +22,7 @@ from typing import NamedTuple
 from playwright.sync_api import Browser, ConsoleMessage, sync_playwright
 
 from glyscreen import Screener
+from glyscreen.decision.fields import FIELD
 from glyscreen.history import clock
 from glyscreen.history.codes import new_code
 from glyscreen.history.records import new_record_id
@@ -31,8 +33,12 @@ from glyscreen_export.web import export_web
 LITERT = "@litertjs/core@2.5.3"
 THROTTLING = 6
 REPEATS = 9
-PEOPLE = 3000
+PEOPLE = 5000
 PERSON = {"age": 52, "sex": "female", "height_cm": 158, "weight_kg": 81, "waist_cm": 97}
+# So that a record is as large as the app's own.
+HISTORY = {name: "no" for name, field in FIELD.items() if field.kind == "yes_no"} | {"consent": "yes"}
+RESULT = {"seen_action": "test", "seen_risk": "0.081234", "seen_test_due": "yes", "seen_reasons": "raised_risk"}
+RESULT |= {"seen_model": "shallow-0123abcd", "device": "web-0123456789ab", "selection_chance": "1"}
 
 # Both pages report through the console, so that nothing polls them while they are timed.
 REPORT = "const report = (risk) => console.log(JSON.stringify([performance.now(), risk]));"
@@ -44,15 +50,17 @@ new MutationObserver((_, observer) => {{
   report(glyscreen.screen({json.dumps(PERSON)}).risk);
 }}).observe(document, {{ childList: true, subtree: true }});
 """
-FILL_STORAGE = """(json) => new Promise((resolve) => {
-  indexedDB.open("glyscreen").onsuccess = ({ target }) => {
-    const transaction = target.result.transaction(["records", "device"], "readwrite");
-    transaction.objectStore("device").put({ format: 2, unit: "mmol" }, "preferences");
-    JSON.parse(json).forEach((cells, order) => {
-      transaction.objectStore("records").put({ format: 2, cells, order }, cells.record_id);
-    });
-    transaction.oncomplete = () => resolve();
-  };
+# From each key to the end of the layout that it causes.
+TYPE = """(text) => [...text].map((_, place) => {
+  const start = performance.now(), box = document.querySelector("[name=search]");
+  Object.assign(box, { value: text.slice(0, place + 1) }).dispatchEvent(new Event("input"));
+  document.body.offsetHeight;
+  return performance.now() - start;
+})"""
+OPEN_SEARCH = """() => new Promise((resolve) => {
+  const start = performance.now();
+  addEventListener("hashchange", () => resolve(document.body.offsetHeight && performance.now() - start));
+  location.hash = "people";
 })"""
 PEER = """<!doctype html><meta name="viewport" content="width=device-width"><link rel="icon" href="data:,">
 <script type="importmap">
@@ -114,29 +122,45 @@ def made_up_records() -> list[dict[str, str]]:
     records = []
     for number in range(PEOPLE):
         common = {"participant_code": new_code(), "recorded_at": clock.now()}
+        common |= {"village": f"Village {number % 20}", "household": str(number // 20), "worker": "W01"}
         answers = {name: str(value) for name, value in (PERSON | {"age": 20 + number % 60}).items()}
         records.append(common | answers | {"record_id": new_record_id(), "visit": "screening"})
+        records[-1] |= HISTORY | RESULT
         if number % 2:
             links = {"record_id": new_record_id(), "follows": records[-1]["record_id"], "visit": "follow_up"}
             records.append(common | links | {"fasting_glucose_mmol": str(4 + number % 5)})
     return records
 
 
-def crowded_start(browser: Browser, address: str) -> float:
+def crowded_phone(browser: Browser, address: str, folder: Path) -> dict[str, float]:
+    records = made_up_records()
+    with open(folder / "people.csv", "w", newline="") as file:
+        writer = csv.DictWriter(file, list(records[1] | records[2]))
+        writer.writeheader()
+        writer.writerows(records)
     with browser.new_context(viewport={"width": 360, "height": 640}, is_mobile=True) as context:
         page = context.new_page()
         page.goto(address)
+        page.check("[value=mmol]")
+        for label in ("Save", "Yes", "Export or import"):
+            page.get_by_text(label, exact=label == "Yes").click()
+        page.set_input_files("[type=file]", folder / "people.csv")
+        page.get_by_text(f"Records added: {len(records)}").wait_for()
+        page.get_by_text("Done").click()
+        page.get_by_text(f"People recorded: {PEOPLE}").wait_for()
         page.wait_for_selector("body[data-storage=saved]")
-        page.evaluate(FILL_STORAGE, json.dumps(made_up_records()))
         page.add_init_script(OURS)
         context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": THROTTLING})
-        times = []
+        runs = []
         for _ in range(REPEATS):
+            page.goto("about:blank")
             with page.expect_console_message(is_report) as line:
-                page.reload(wait_until="commit")
-            times.append(Visit(*json.loads(line.value.text)).milliseconds)
-        page.get_by_text(f"People recorded: {PEOPLE}").wait_for()
-        return statistics.median(times)
+                page.goto(address, wait_until="commit")
+            home = Visit(*json.loads(line.value.text)).milliseconds
+            page.get_by_text(f"People recorded: {PEOPLE}").wait_for()
+            runs.append((home, page.evaluate(OPEN_SEARCH), max(page.evaluate(TYPE, "village 7 female"))))
+    names = ("home screen and due list", "opening the search", "slowest key of a search")
+    return dict(zip(names, map(statistics.median, zip(*runs, strict=True)), strict=True))
 
 
 def main() -> None:
@@ -161,7 +185,7 @@ def main() -> None:
             for name, script in scripts.items():
                 address = f"http://127.0.0.1:{server.server_port}/{name}/"
                 visits[name].append(first_visit(browser, address, script, fetched[name]))
-        crowded = crowded_start(browser, f"http://127.0.0.1:{server.server_port}/glyscreen/")
+        crowded = crowded_phone(browser, f"http://127.0.0.1:{server.server_port}/glyscreen/", Path(folder))
         server.shutdown()
         size = {
             name: sum(len(gzip.compress(Path(folder, name, file).read_bytes())) for file in files)
@@ -178,7 +202,9 @@ def main() -> None:
     print(
         f"  {time['litert'] / time['glyscreen']:.1f}x faster, 1/{size['litert'] / size['glyscreen']:.0f} of the bytes"
     )
-    print(f"Home screen and due list with {PEOPLE:,} people: {crowded:.0f} ms")
+    print(f"With {PEOPLE:,} people")
+    for name, milliseconds in crowded.items():
+        print(f"  {name}: {milliseconds:.0f} ms")
 
 
 if __name__ == "__main__":
