@@ -1,11 +1,12 @@
 """A phone's clock may be wrong, so the worker confirms the date and can mend any record's."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
 
 from glyscreen import History
 from web.phone import HIGH_RISK
 
-NOON = datetime.now(UTC).replace(hour=6)  # where the phone is
+NOON = datetime.now(ZoneInfo("Asia/Kolkata")).replace(hour=12)  # where the phone is
 REFERRED = HIGH_RISK | {"eaten": "10", "meter": "8"}
 QUESTION = "Is this today's date?"
 
@@ -52,6 +53,14 @@ def test_it_asks_again_when_a_later_record_arrives(phone, other_phone, tmp_path)
     phone.import_file(tmp_path / "later.csv")
     phone.press("Done")
     phone.shows("One of the two dates is wrong.")
+    phone.forward()
+    phone.press(phone.listed[0])
+    phone.open_visit("New screening")
+    phone.press("Change the date or place")
+    phone.enter(date=day(-1))
+    phone.forward()
+    reopen(phone, 1)
+    assert (QUESTION in phone.text, "is wrong" in phone.text) == (True, False)
 
 
 def test_a_date_is_mended_on_one_record_and_a_village_wherever_it_was_copied(phone, tmp_path):

@@ -126,6 +126,7 @@ def test_a_reading_typed_again_takes_the_new_unit_and_the_other_reading_keeps_it
     phone.page.locator("summary").click()
     phone.answer({"eaten": "10", "meter": "2.5", "ogtt_2h": "8.4"})
     change_unit(phone, "mgdl")
+    phone.page.locator(".unit").click()  # a link to the page that is shown
     phone.back()
     phone.press("Enter the repeat")
     phone.answer({"meter": "88"})

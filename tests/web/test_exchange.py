@@ -20,6 +20,8 @@ def test_a_second_phone_takes_over_and_an_erasure_comes_back(phone, other_phone,
     sent = phone.export(tmp_path / "first.csv")
     assert other_phone.import_file(tmp_path / "first.csv") == "Records added: 2"
     assert other_phone.import_file(tmp_path / "first.csv") == "Records added: 0"
+    other_phone.press("Done")
+    other_phone.shows("Visits not yet exported: 2")  # the office may not have them
     assert other_phone.export(tmp_path / "same.csv") == sent
     assert other_phone.listed == codes
 
@@ -46,6 +48,8 @@ def test_the_office_sends_back_a_finding_and_gets_nothing_twice(open_tab, publis
     register = cli("register", "export").stdout
     cli("register", "export", "--worker", "W1", "-o", "down.csv")
     assert phone.import_file(tmp_path / "down.csv") == "Records added: 1"
+    phone.press("Done")
+    phone.shows("Nothing is waiting to be exported.")
     phone.export(tmp_path / "again.csv")
     assert phone.listed == []
     cli("register", "import", "again.csv")

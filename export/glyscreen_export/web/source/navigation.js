@@ -24,11 +24,16 @@ function stamp(place) {
   history.replaceState({ key: randomId(), depth: place.depth, from: place.from, list }, "");
 }
 
+// A link to the page that is shown takes that page's entry.
+function placeAfter(before) {
+  if (!before) return { depth: 0 };
+  return before.address === address() ? before : { depth: before.depth + 1, from: before.address, list: before.list };
+}
+
 function arrive() {
   const before = shown;
   if (before) views.get(before.key).scrollY = scrollY;
-  if (!history.state)
-    stamp(before ? { depth: before.depth + 1, from: before.address, list: before.list } : { depth: 0 });
+  if (!history.state) stamp(placeAfter(before));
   shown = { ...history.state, address: address() };
   if (!views.has(shown.key)) views.set(shown.key, { scrollY: 0 });
   // On the way back, pass over the screens of a finished visit, and over the page that it ended on.
@@ -47,9 +52,8 @@ export function goTo(next) {
 
 // Go to a page, leaving no way back to this one.
 export function replacePage(next) {
-  const place = history.state;
   history.replaceState(null, "", next);
-  stamp(place);
+  stamp(shown);
   arrive();
 }
 
@@ -58,7 +62,7 @@ export const backTo = (earlier) => (shown.from === earlier ? history.back() : re
 
 export function backToList() {
   const steps = shown.depth - shown.list;
-  return steps < history.length ? history.go(-steps) : replacePage("#");
+  return steps > 0 && steps < history.length ? history.go(-steps) : replacePage("#");
 }
 
 export function redraw() {

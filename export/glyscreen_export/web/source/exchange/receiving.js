@@ -54,7 +54,7 @@ function recordsIn(text) {
   const isOurs = (name) => COLUMNS.includes(name) || new RegExp(`^${EXTRA_COLUMN}$`).test(name);
   const strangers = columns.filter((name) => !isOurs(name) && records.some((record) => record[name]));
   if (strangers.length) throw new Refusal("app.unknown_columns", { columns: strangers.join(", ") });
-  return records;
+  return { records, isRegister: COLUMNS.every((name, place) => columns[place] === name) };
 }
 
 const decidesAlike = (one, other) =>
@@ -84,8 +84,9 @@ function takeIn(offered) {
 }
 
 export function importRecords(text) {
-  const counts = takeIn(recordsIn(text).map((cells) => ({ cells })));
-  markExported(counts.ids); // they are in a file already
+  const { records, isRegister } = recordsIn(text);
+  const counts = takeIn(records.map((cells) => ({ cells })));
+  if (isRegister) markExported(counts.ids); // another phone's may not have reached the office
   return counts;
 }
 

@@ -4,7 +4,7 @@ import { REFERRALS } from "../shared.js";
 import { lastOf } from "./cells.js";
 import { needsAfter } from "./fold.js";
 
-const referralAfter = (visit) => needsAfter(visit).find(({ name }) => REFERRALS.includes(name));
+export const referralAfter = (visit) => needsAfter(visit).find(({ name }) => REFERRALS.includes(name));
 export const refers = ({ outputs }) => REFERRALS.some((need) => outputs.opens[need]);
 
 // Its `need`, the visits `since` it opened, the `latest` record that called for it, and its `clinic`. Or nothing.

@@ -3,7 +3,7 @@
 import { withResult } from "../history/additions.js";
 import { cellsWhere, filled } from "../history/cells.js";
 import { foldVisits, foldWith } from "../history/fold.js";
-import { openReferral, refers } from "../history/referral.js";
+import { openReferral, referralAfter, refers } from "../history/referral.js";
 import { keepContact } from "../records/contacts.js";
 import { interviewOf, keepRecord, keptRecord, recordsOf } from "../records/kept.js";
 import { readAll } from "../records/store.js";
@@ -30,7 +30,8 @@ function withSampling({ passed, draw }, visit) {
 function withClinic(records, record) {
   const ofVillage = PROGRAMME.village_clinics.find(([village]) => village === record.village)?.[1];
   const clinic = record.referred_to ?? openReferral(foldVisits(records))?.clinic ?? ofVillage;
-  return filled({ ...record, referred_to: refers(foldWith(records, record)) ? clinic : "" });
+  const visit = foldWith(records, record);
+  return filled({ ...record, referred_to: refers(visit) ? clinic : referralAfter(visit) && record.referred_to });
 }
 
 function holdsTheSame(one, other) {

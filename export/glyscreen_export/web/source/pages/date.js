@@ -6,12 +6,12 @@ import { textControl } from "../parts/controls.js";
 import { button, element } from "../parts/dom.js";
 import { settle } from "../parts/frame.js";
 import { notice } from "../parts/result.js";
-import { confirmDate, dayOfLaterRecord } from "../records/calendar.js";
+import { confirmDate, laterRecord } from "../records/calendar.js";
 import { dayInWords, say } from "../records/preferences.js";
 import { UNDATED } from "../shared.js";
 
 export function datePage() {
-  const later = dayOfLaterRecord();
+  const later = laterRecord();
   let typed = now().slice(0, 10);
   const box = textControl({
     name: "today",
@@ -41,7 +41,7 @@ export function datePage() {
     content: [
       element("h2", {}, say("app.is_today")),
       element("p", { class: "today" }, dayInWords(today())),
-      later !== UNDATED && notice(say("app.later_record", { date: dayInWords(later) })),
+      later.day !== UNDATED && notice(say("app.later_record", { code: later.code, date: dayInWords(later.day) })),
       correcting,
     ],
     footer: [no, yes],

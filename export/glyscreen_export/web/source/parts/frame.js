@@ -10,6 +10,7 @@ import { icon } from "./icons.js";
 
 // The second tap of a double tap would otherwise answer a question on the next screen, or pass an urgent result.
 const SETTLE_MS = 400;
+const MOST_FOR_BARS = 1 / 3; // of the screen's height, if they are to stay in view
 const storageWarning = element("div", { class: "storage-warning", role: "alert" });
 let settling;
 
@@ -49,6 +50,8 @@ export function showPage({ title, content, footer, focus, isHome = false }, scro
     footer && element("footer", {}, footer),
   );
   showStorageState();
+  const bars = Array.from(document.querySelectorAll("header, footer"), ({ clientHeight }) => clientHeight);
+  document.body.classList.toggle("cramped", bars.reduce((one, other) => one + other) > MOST_FOR_BARS * innerHeight);
   if (isArrival) settle();
   scrollTo(0, scrolled);
   (focus ?? heading).focus({ preventScroll: true });

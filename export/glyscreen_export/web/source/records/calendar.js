@@ -1,16 +1,20 @@
 // The worker confirms today's date. By a slow clock, a clinic's finding could close a referral that came after it.
 
-import { UNDATED } from "../shared.js";
+import { isVisit } from "../history/cells.js";
 import { dayOf, now, phoneDay, setDaysSlow, today } from "../history/clock.js";
-import { recordTable } from "./kept.js";
+import { newestOf } from "../history/versions.js";
+import { UNDATED } from "../shared.js";
+import { recordTable, recordsOf } from "./kept.js";
 import { read, write } from "./store.js";
 
-// The last day after today that a record here was made on, or UNDATED.
-export function dayOfLaterRecord() {
+// The `code` and `day` of the latest record that counts and is dated after today. With none, the day is UNDATED.
+export function laterRecord() {
   const endOfToday = `${now().slice(0, 10)}T24`;
-  let latest = UNDATED;
+  let latest = { code: "", day: UNDATED };
   recordTable.all().forEach(({ cells }) => {
-    if (cells.recorded_at > endOfToday) latest = Math.max(latest, dayOf(cells.recorded_at));
+    const day = cells.recorded_at > endOfToday && isVisit(cells) ? dayOf(cells.recorded_at) : UNDATED;
+    const code = cells.participant_code;
+    if (day > latest.day && newestOf(recordsOf(code)).includes(cells)) latest = { code, day };
   });
   return latest;
 }
@@ -22,10 +26,10 @@ function confirmation() {
 }
 
 export const followConfirmedDate = () => setDaysSlow(confirmation()?.daysSlow ?? 0);
-export const isDateConfirmed = () => dayOfLaterRecord() <= confirmation()?.laterRecord;
+export const isDateConfirmed = () => laterRecord().day <= confirmation()?.laterDay;
 
 export function confirmDate(day = today()) {
   const daysSlow = day - phoneDay();
   setDaysSlow(daysSlow);
-  write("device", "date", { phoneDay: phoneDay(), daysSlow, laterRecord: dayOfLaterRecord() });
+  write("device", "date", { phoneDay: phoneDay(), daysSlow, laterDay: laterRecord().day });
 }
