@@ -43,6 +43,15 @@ NO_SETTLING = """
         if (name !== "settling" || window.settles) addClass.call(this, name);
     };
 """
+# What any other page with this store could read.
+EVERYTHING_STORED = """async () => {
+    const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+    const database = await done(indexedDB.open("glyscreen"));
+    const tables = [...database.objectStoreNames].map((name) => database.transaction(name).objectStore(name));
+    const rows = await Promise.all(tables.flatMap((table) => [done(table.getAllKeys()), done(table.getAll())]));
+    database.close();
+    return JSON.stringify(rows, (key, value) => value instanceof ArrayBuffer ? new TextDecoder().decode(value) : value);
+}"""
 PASSCODE = "three green goats"
 
 
@@ -106,6 +115,7 @@ class Phone:
             self.forward()
 
     def lock(self, passcode=PASSCODE):
+        self.page.wait_for_selector("[name=secret]")
         self.enter(secret=passcode, secret_again=passcode)
         self.forward()
         return self
@@ -233,6 +243,11 @@ class Phone:
 
     def wait_until_saved(self):
         self.page.wait_for_selector("body[data-storage=saved]")
+
+    @property
+    def stored(self):
+        self.wait_until_saved()
+        return self.page.evaluate(EVERYTHING_STORED)
 
     def wait_until_installed(self):
         self.page.evaluate("""() => navigator.serviceWorker.controller ? null : new Promise((resolve) => {

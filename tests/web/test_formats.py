@@ -10,11 +10,16 @@ import pytest
 
 from glyscreen import History
 from glyscreen.history.ids import given_id
-from web.phone import LOW_RISK, rows_of
+from glyscreen.languages import load_languages
+from glyscreen.model import load_model
+from glyscreen_export.web import export_web
+from web.phone import LOW_RISK, PASSCODE, rows_of
 
 HERE = Path(__file__).parent
 # It keeps its connection open, and gives way to a later release only if told to.
-STORE = """([version, tables, givesWay]) => new Promise((resolve) => {
+STORE = """([version, json, givesWay]) => new Promise((resolve) => {
+    const bytes = (base64) => Uint8Array.from(atob(base64), (sign) => sign.charCodeAt(0));
+    const tables = JSON.parse(json, (key, value) => (value?.base64 ? bytes(value.base64) : value));
     const request = indexedDB.open("glyscreen", version);
     request.onupgradeneeded = () => Object.keys(tables).forEach((name) => request.result.createObjectStore(name));
     request.onsuccess = () => {
@@ -37,10 +42,10 @@ def address(publish):
 @pytest.fixture
 def earlier_tab(context, address):
     def store(name, gives_way=True):
-        tables = json.loads((HERE / f"{name}.json").read_text(encoding="utf-8"))
+        text = (HERE / f"{name}.json").read_text(encoding="utf-8")
         page = context.new_page()
         page.goto(address.removesuffix("app/"))
-        page.evaluate(STORE, [tables["device"]["preferences"]["format"], tables, gives_way])
+        page.evaluate(STORE, [json.loads(text)["device"]["preferences"]["format"], text, gives_way])
         return page
 
     return store
@@ -174,3 +179,40 @@ def test_format_2_opens_whole(earlier_tab, open_tab, address, tmp_path):
     phone.press("Change answers")
     phone.answer({})
     assert phone.action == "refer"
+
+
+def test_format_2_in_the_single_file_is_encrypted_whole(context, open_tab, tmp_path):
+    (tmp_path / "earlier.html").touch()
+    earlier = context.new_page()
+    earlier.goto((tmp_path / "earlier.html").as_uri())
+    earlier.evaluate(STORE, [2, (HERE / "format-2.json").read_text(encoding="utf-8"), True])
+    phone = open_tab(export_web(load_model(), load_languages(), tmp_path / "app.html").as_uri()).lock()
+    assert "7602-2182-9585" not in phone.stored
+    phone.page.reload()
+    assert filled(phone.unlock().export(tmp_path / "out.csv")) == filled(rows_of(HERE / "format-2.csv"))
+    phone.shows("Female · 19")
+
+
+@pytest.mark.parametrize("name", ["format-3", "format-3-locked"])
+def test_format_3_opens_whole(earlier_tab, open_tab, address, tmp_path, name):
+    earlier_tab(name)
+    phone = open_tab(address)
+    if "locked" in name:
+        phone.unlock().shows("Test Person")
+    phone.shows("Visits not yet exported: 2")
+    assert filled(phone.export(tmp_path / "out.csv")) == filled(rows_of(HERE / f"{name}.csv"))
+    phone.press("Clinic today")
+    phone.shows("Chest pain")
+    phone.home()
+    phone.press("Female · 19")
+    phone.forward()
+    assert phone.action == "advise"
+
+
+def test_the_first_handover_file_opens_whole(open_tab, publish, tmp_path):
+    phone = open_tab(publish(programme="keep_contacts = true")).lock().set_up()
+    phone.import_file(HERE / "handover-1.txt")
+    phone.enter(passphrase=PASSCODE)
+    phone.press("Open")
+    assert filled(phone.export(tmp_path / "out.csv")) == filled(rows_of(HERE / "format-3-locked.csv"))
+    phone.shows("Test Person")

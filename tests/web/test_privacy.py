@@ -11,20 +11,6 @@ from web.phone import HIGH_RISK, PASSCODE, PHONE, Phone
 
 CONTACTS = "keep_contacts = true"
 JUMA = HIGH_RISK | {"contact_name": "Juma Saïd", "contact_phone": "+255 700 111 222", "household": "H-4471"}
-# What any other page with this store could read, but for the settings.
-EVERYTHING_STORED = """async () => {
-    const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
-    const database = await done(indexedDB.open("glyscreen"));
-    const tables = [...database.objectStoreNames].map((name) => database.transaction(name).objectStore(name));
-    const rows = await Promise.all(tables.flatMap((table) => [done(table.getAllKeys()), done(table.getAll())]));
-    database.close();
-    return JSON.stringify(rows, (key, value) => value instanceof ArrayBuffer ? new TextDecoder().decode(value) : value);
-}"""
-
-
-def stored(phone):
-    phone.wait_until_saved()
-    return phone.page.evaluate(EVERYTHING_STORED)
 
 
 @pytest.fixture
@@ -42,7 +28,7 @@ def test_the_single_file_stores_nothing_that_another_local_page_can_read(open_ta
     phone.lock().set_up().screen(JUMA)
     code = phone.code
     phone.follow_up({}, until="body")
-    assert not any(text in stored(phone) for text in (code, "H-4471", "screening"))
+    assert not any(text in phone.stored for text in (code, "H-4471", "screening"))
     phone.page.reload()
     phone.enter(passcode="a wrong guess")
     phone.try_forward()
@@ -54,14 +40,14 @@ def test_records_from_before_contacts_are_encrypted_and_stay_so_after_them(open_
     phone = open_tab(publish()).set_up()
     phone.screen(JUMA)
     code = phone.code
-    assert code in stored(phone)
+    assert code in phone.stored
     for programme, enter in ((CONTACTS, Phone.lock), ("", Phone.unlock)):
         publish(programme=programme)
         phone.wait_until_installed()
         phone.update()
         phone.page.reload()
         assert enter(phone).code == code
-        assert code not in stored(phone)
+        assert code not in phone.stored
 
 
 def test_a_contact_is_found_kept_out_of_the_export_and_erased_with_the_person(phone, tmp_path):
@@ -71,7 +57,7 @@ def test_a_contact_is_found_kept_out_of_the_export_and_erased_with_the_person(ph
     phone.press("Name and phone number")
     phone.enter(contact_name="Juma Saïdi")
     phone.forward()
-    assert "Juma" not in stored(phone) + json.dumps(phone.export(tmp_path / "out.csv"))
+    assert "Juma" not in phone.stored + json.dumps(phone.export(tmp_path / "out.csv"))
     assert "700 111" not in (tmp_path / "out.csv").read_text(encoding="utf-8")
     phone.press("Find a person")
     for typed in ("saidi ju", "700 111"):
