@@ -2,6 +2,7 @@
 
 import csv
 import io
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import openpyxl
@@ -11,7 +12,9 @@ from pyxform.xls2xform import convert
 from glyscreen.languages import load_language
 from glyscreen.model import load_model
 from glyscreen.programme import load_programme
+from glyscreen.programme.server import Server
 from glyscreen_export.xlsform import xlsform
+from glyscreen_export.xlsform.survey import Form
 from xlsform.javarosa import open_form, require_java, to_xform
 from xlsform.people import FOLLOW_UP, SCREENING, reading, without
 from xlsform.test_into_batch import exported, write
@@ -121,6 +124,15 @@ def test_an_export_gives_the_register_the_names_and_answers_but_no_contacts(
     (row,) = csv.DictReader(io.StringIO(text))
     assert [row[name] for name in ("village", "referred_to", "extra_work")] == [f"'{TRICKY}"] * 3
     assert (row["worker"], row["extra_insured"]) == ("W_01", "yes") and "Otieno" not in text and "0700" not in text
+
+
+def test_questions_share_a_list_only_if_their_choices_read_the_same(programme):
+    programme = replace(programme, server=Server("https://central.example.org", 1, ""))
+    book = openpyxl.load_workbook(io.BytesIO(xlsform(load_model(), [say], programme)))
+    labels = {(list_name, value): label for list_name, value, label, *_ in book["choices"].values}
+    lists = {name: kind.partition(" ")[2] for kind, name, *_ in book["survey"].values}
+    for row in Form(load_model(), programme).rows():
+        assert [labels[lists[row.name], value] for value in row.choices] == [text(say) for text in row.choices.values()]
 
 
 def test_only_a_programme_with_a_server_gets_entities_and_odk_validate_accepts_them(cli, tmp_path, programme):

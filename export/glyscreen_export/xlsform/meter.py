@@ -46,7 +46,9 @@ class _Number:
         doubted = any_of(*(all_of(self._filled[unit], self._fits_both(unit)) for unit in GLUCOSE_UNITS))
         units = {unit: say(f"glucose.as_{unit}") for unit in GLUCOSE_UNITS}
         question = working(say("glucose.which_unit"))
-        yield Row("select_one", self._which, question, relevant=doubted, required=TRUE, choices=units)
+        yield Row(
+            "select_one", self._which, question, relevant=doubted, required=TRUE, choices=units, list_name="meant"
+        )
 
     def saved(self, unit: str) -> str:
         return first_match((self._holds(box, unit), ref(name)) for box, name in self._boxes.items())
