@@ -1,8 +1,10 @@
 """The form with entities, in JavaRosa. The stand-in's list takes the place of Collect's own store."""
 
+import csv
 import random
 from contextlib import ExitStack
 from datetime import date, timedelta
+from pathlib import Path
 
 import pytest
 
@@ -13,7 +15,7 @@ from glyscreen.history.records import RESULT
 from glyscreen.languages import load_language
 from history.cases import EXPECTED, RECORDS
 from xlsform.javarosa import open_form
-from xlsform.people import SCREENING, random_follow_up, random_visit, reading, without
+from xlsform.people import NO_TO_ALL, SCREENING, random_follow_up, random_visit, reading, without
 
 say = load_language()
 ZONE, OFFSET = "Pacific/Kiritimati", "+14:00"  # where a morning is the day before in UTC
@@ -38,6 +40,7 @@ class Worker:
 
     def visit(self, answers, day="2026-03-02", **options):
         saved = self.phone.work_through({"recorded_at": f"{day}T09:00:00.000{OFFSET}"} | answers, **options)
+        assert self.phone.can_finish()
         self._central.submit(self.phone.send("submission"))
         return saved
 
@@ -129,7 +132,9 @@ def test_the_due_list_has_each_person_under_their_need_from_its_day(central, wor
     assert label in worker.phone.notes() and central.entity(referred)["label"] == label
 
     worker.sync()
-    worker.visit(picked | {"clinic_outcome": "diabetes", "in_diabetes_care": "yes"} | reading(7), "2026-03-09")
+    worker.visit(
+        NO_TO_ALL | picked | {"clinic_outcome": "diabetes", "in_diabetes_care": "yes"} | reading(7), "2026-03-09"
+    )
     sent, record = worker.phone.send("submission"), worker.phone.record()
     worker.sync()
     assert not worker.due("clinic", "2026-03-10")
@@ -158,11 +163,26 @@ def test_two_phones_updates_are_settled_from_the_register(office, central, worke
     assert not central.entity(code)["__system"]["conflict"] and central.entity(code)["need"] == "clinic"
 
 
-def test_an_entity_in_the_first_format_is_read_by_name(central, worker):
+@pytest.mark.parametrize("start", [";due.clinic", ";why.from_a_later_release;due.clinic"])
+def test_an_entity_in_the_first_format_is_read_by_name(central, worker, start):
+    frozen = Path(__file__).with_name("entities_1.csv").read_text(encoding="utf-8")
+    (row,) = csv.DictReader(frozen.splitlines())
+    worker.phone.attach("glyscreen_lake_district_people.csv", frozen.replace(";due.clinic", start))
+    assert worker.due("clinic", "2026-03-04") == {row["name"]: row["label"]}
+    saved = worker.visit(RETURNING | {"calc_card": row["participant_code"]} | reading(4.8), "2026-03-04")
+    assert (saved["seen_action"], saved["follows"], saved["calc_entity_state"]) == (
+        "refer",
+        row["records"],
+        row["state"],
+    )
+
+
+@pytest.mark.parametrize("entry", ["due.clinic=", "due.clinic=2026-03-16"])
+def test_a_state_that_was_spoilt_by_hand_counts_as_unseen_until_the_next_pull(office, central, worker, entry):
     code = code_from(1)
-    key = central.submit({"visit": "screening", "participant_code": code})
-    state = ";due.clinic=20528;due.rescreen=21609;why.diabetes_range;why.later_reason;known.age=52;known.sex=0;"
-    central.entity(code)["state"] = f"{state}known.diagnosed_diabetes=0;age_day=20514;started;screened;"
+    central.submit({"visit": "screening", "participant_code": code, "age": 52, "sex": "female"})
+    central.entity(code)["state"] = f";{entry};known.age=52;known.sex=0;started;screened;"
     worker.sync()
-    saved = worker.visit(RETURNING | {"calc_card": code} | reading(4.8), "2026-03-04")
-    assert (saved["seen_action"], saved["follows"], central.entity(code)["due_by"]) == ("refer", key, "2026-03-16")
+    saved = worker.visit(SCREENING | RETURNING | {"calc_card": code} | reading(8), "2026-03-04")
+    assert (saved["seen_action"], saved["seen_reasons"]) == ("refer", "diabetes_range history_unseen")
+    assert "1 updated" in office.pull() and central.entity(code)["need"] == "clinic"

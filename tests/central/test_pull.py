@@ -1,10 +1,14 @@
 """Submissions into the register, and the register back into the entities."""
 
 import shutil
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
+from glyscreen.central.bookmark import read_bookmark
 from glyscreen.errors import GlyscreenError
 from glyscreen.history.codes import code_from
 from glyscreen.history.erasure import erasure
@@ -52,6 +56,18 @@ def test_after_a_cut_it_goes_on_from_there_and_misses_no_change_made_meanwhile(o
     assert "4 new, 0 edited, 1 rejected" in office.pull() and downloaded(central) == 4 + 2
 
 
+def test_a_bookmark_in_the_first_format_is_read(office):
+    office.add()
+    with closing(sqlite3.connect(office.register)) as database:
+        database.executescript(Path(__file__).with_name("bookmarks_1.sql").read_text())
+    bookmark = read_bookmark(office.register, "glyscreen_lake_district in project 1 at https://central.example.org")
+    assert [time[:10] for time in (bookmark.since, bookmark.began, bookmark.reached)] == [
+        "2027-01-04",
+        "2027-01-11",
+        "2027-01-08",
+    ]
+
+
 def test_a_restored_copy_of_the_register_catches_up(office, central, tmp_path):
     office.pull()
     shutil.copy(office.register, tmp_path / "copy")
@@ -87,6 +103,14 @@ def test_a_submission_counts_once_as_it_now_stands(office, central, tmp_path, st
             office.pull()
             assert [visit["fasting_glucose_mmol"] for visit in office.history(CODE).visits] == [reading] * counts
             assert central.entity(CODE).get("need", "") == (office.need(CODE) or "") == need * counts
+
+
+def test_whoever_a_rejected_visit_had_sent_to_a_clinic_is_named_once(office, central):
+    keys = [central.submit(REFERRED | {"seen_action": "refer"}), *many(central, 1)]
+    office.pull()
+    for key in (*keys, central.submit(REFERRED | {"participant_code": OTHER, "seen_action": "urgent"})):
+        central.review(key, "rejected")
+    assert f"so check them: {OTHER}, {CODE}." in office.pull() and CODE not in office.pull()
 
 
 def test_a_rejected_finding_opens_the_referral_again(office, central):

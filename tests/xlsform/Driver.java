@@ -14,7 +14,6 @@ import org.javarosa.core.model.Constants;
 import org.javarosa.core.model.FormDef;
 import org.javarosa.core.model.FormIndex;
 import org.javarosa.core.model.SelectChoice;
-import org.javarosa.core.model.ValidateOutcome;
 import org.javarosa.core.model.data.DateTimeData;
 import org.javarosa.core.model.data.DecimalData;
 import org.javarosa.core.model.data.IAnswerData;
@@ -109,8 +108,7 @@ public final class Driver {
             case "fill":
                 return fill(words[1], words[2], Arrays.asList(words).subList(3, words.length));
             case "validate":
-                ValidateOutcome outcome = form.validate();
-                return outcome == null ? "" : outcome.failedPrompt.getReference().getNameLast();
+                return firstFault();
             case "submission":
                 return new String(submission(), StandardCharsets.UTF_8);
             case "compute":
@@ -168,11 +166,22 @@ public final class Driver {
         return String.join("\t", cells);
     }
 
+    /** What FormDef.validate checks, without giving every answer again, which takes as long as a whole visit. */
+    private String firstFault() {
+        for (FormEntryPrompt prompt : prompts()) {
+            IAnswerData value = prompt.getAnswerValue();
+            if (value == null ? prompt.isRequired() : !form.evaluateConstraint(prompt.getIndex().getReference(), value)) {
+                return prompt.getIndex().getReference().getNameLast();
+            }
+        }
+        return "";
+    }
+
     /** Each value, then its label. */
     private String choices(String name) {
         List<String> cells = new ArrayList<>();
         for (FormEntryPrompt prompt : prompts()) {
-            if (prompt.getIndex().getReference().getNameLast().equals(name)) {
+            if (prompt.getIndex().getReference().getNameLast().equals(name) && prompt.getSelectChoices() != null) {
                 for (SelectChoice choice : prompt.getSelectChoices()) {
                     cells.add(choice.getValue());
                     cells.add(prompt.getSelectChoiceText(choice));

@@ -34,6 +34,8 @@ HAS_CARD, NEED, PICKED, AS_PICKED, AS_TYPED, HISTORY, ID, DAY, WRITES, LABEL, KN
 RETURNING = any_of(chose("visit", "follow_up"), all_of(chose("visit", "screening"), ticked(HAS_CARD, "yes")))
 _NOT_REFUSED = negated(chose("consent", "no"))
 _GAP = "|"
+# Anyone who manages the server can edit an entity, and a date that is no number would never open a need.
+_WHOLE = f"^[^{END}]*({END}[a-z0-9_.]+(=-?[0-9]+([.][0-9]+)?)?)+{END}$"
 
 
 def _flag(name: str) -> str:
@@ -114,7 +116,7 @@ class Entities:
 
     def read(self) -> Iterator[Row]:
         copy = first_match([(answered(PICKED), ref(AS_PICKED))], ref(AS_TYPED))
-        yield calculate(HISTORY, only_if(all_of(visit.CONSENTED, RETURNING), copy))
+        yield calculate(HISTORY, only_if(all_of(visit.CONSENTED, RETURNING, f"regex({copy}, '{_WHOLE}')"), copy))
         yield calculate("follows", between(ref(HISTORY), _GAP, _GAP))
         yield calculate(ID, f"concat('{self._id_start}', translate({ref('participant_code')}, '-', ''))")
         yield calculate(KNOWN_AS, only_if(IS_HELD, self._property("label")))

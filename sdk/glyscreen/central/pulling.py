@@ -14,6 +14,7 @@ from glyscreen.central.connection import Project
 from glyscreen.columns.options import ReadOptions
 from glyscreen.columns.reading import read_records
 from glyscreen.errors import GlyscreenError, listed
+from glyscreen.history.needs import NEEDS, REFERRALS
 from glyscreen.history.records import COLUMNS, Record, is_extra, is_refusal, row_id
 from glyscreen.history.table import Records
 from glyscreen.register.importing import Import
@@ -22,6 +23,7 @@ from glyscreen.screener import Screener
 
 OVERLAP = timedelta(minutes=2)  # a submission is dated a little before it can be seen
 SENT, CHANGED, DELETED = (f"__system/{name}" for name in ("submissionDate", "updatedAt", "deletedAt"))
+_SENDS = [NEEDS[need] for need in REFERRALS]
 Submission = Mapping[str, Any]
 
 
@@ -64,6 +66,8 @@ class Pull:
         self._select = ",".join(["__id", "__system", *paths])
         self.counts = Counter[str]()
         self.notes: list[str] = []
+        self.rejected_referrals: list[str] = []
+        """The codes of those whom a visit that no longer counts had sent to a clinic."""
 
     def run(self) -> None:
         """Each page is saved as it comes. After a cut, the pull that was under way is finished first."""
@@ -105,9 +109,11 @@ class Pull:
                 if withdrawn := [code for code in held_under if self._reject(key, code)]:
                     self.notes.append(f"An edit took back the consent of {listed(withdrawn)}. See: register forget")
             elif submission["__system"]["reviewState"] == "rejected":
-                code = dict(_cells(submission)).get("participant_code")
-                withdrawn = [own for own in held_under or filter(None, [code]) if self._reject(key, own)]
-                self.counts["rejected"] += bool(withdrawn)
+                cells = dict(_cells(submission))
+                under = held_under or filter(None, [cells.get("participant_code")])
+                if withdrawn := [code for code in under if self._reject(key, code)]:
+                    self.counts["rejected"] += 1
+                    self.rejected_referrals += withdrawn if cells.get("seen_action") in _SENDS else []
             else:
                 counting.append(submission)
         self._import(counting, codes)
@@ -131,7 +137,8 @@ class Pull:
             if all(old["record_id"] != record["record_id"] for old in held):
                 reviews = review.reviews(row_id(record), held) if "replaces" in record else []
                 fresh.append(record | {"replaces": " ".join([record["replaces"], *reviews])} if reviews else record)
-                self.counts["edited" if held and "replaces" in record else "new"] += not held or "replaces" in record
+                if not held or "replaces" in record:  # or else it was rejected until now
+                    self.counts["edited" if held else "new"] += 1
         if fresh:
             taking = Import(Records.of(fresh), self._register, self._screener, self._form_id)
             self._register.take(taking.rows(), is_import=True)

@@ -86,6 +86,8 @@ def pull(model: ModelOption = None, register: RegisterOption = None, *, programm
         finally:
             tally = "{new:,} new, {edited:,} edited, {rejected:,} rejected, {approved:,} counting again"
             note(*dict.fromkeys(pulling.notes), f"Submissions: {tally.format_map(pulling.counts)}.")
+            if codes := pulling.rejected_referrals:
+                note(f"Sent to a clinic by a visit that is now rejected, so check them: {', '.join(codes)}.")
         sending.run(own, screener, pulling.never_counts)
     if not sending.people_list:
         note("The form there keeps no list of people, so phones have no due list. Run: glyscreen central publish")
