@@ -1,7 +1,7 @@
 """What a screening gives back."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import InitVar, asdict, dataclass, field
+from collections.abc import Callable, Container, Mapping
+from dataclasses import InitVar, asdict, dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -81,6 +81,11 @@ class Result:
     def next_measurement(self) -> str | None:
         """The missing measurement most worth taking, if any could change the action."""
         return self._explanation.next_measurement
+
+    def after(self, done: Container[str]) -> "Result":
+        """Without the first steps that have been done."""
+        steps = tuple(step for step in self.first_steps if step not in done)
+        return replace(self, first_steps=steps, explain=lambda: self._explanation)
 
     def __getstate__(self) -> dict[str, Any]:
         # An interpreter cannot be pickled, so the explanation travels in its place.

@@ -79,13 +79,17 @@ def test_referrals_are_chased_by_clinic(cli):
     high = (*WOMAN, "--fasting-glucose-mmol", 8.2, "--village", "Ferry")
     late = saved(cli, *high, "--date", "2026-01-05")
     elsewhere = saved(cli, *high, "--clinic", "hospital")
-    saved(cli, *WOMAN)
+    corrected = saved(cli, *WOMAN)
 
     def due(*options):
         return [(row["participant_code"], row["referred_to"]) for row in rows(cli("register", "due", *options))]
 
     assert due("--referrals") == [(late, "Lake clinic"), (elsewhere, "Hospital")]
     assert due("--referrals", "--overdue") == due("--clinic", "lake clinic") == [(late, "Lake clinic")]
+    cli("register", "correct", corrected, "--sbp", 170, "--dbp", 100)
+    assert due("--clinic", "lake clinic") == [(late, "Lake clinic"), (corrected, "Lake clinic")]
+    cli("register", "correct", corrected, "--village", "segou")
+    assert "1 referral(s) have no clinic" in cli("register", "due", "--clinic", "Hospital").stderr
 
 
 def test_an_export_for_a_worker_has_their_people_whole_and_every_erasure(cli):

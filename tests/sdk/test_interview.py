@@ -1,3 +1,4 @@
+import json
 import os
 import pty
 import subprocess
@@ -72,9 +73,11 @@ def test_takes_the_reading_under_the_right_name(screener):
 @pytest.mark.parametrize(
     ("unit", "typed", "kept", "gives_sugar"),
     [
-        ("mgdl", {"mgdl": ["12.4"], "unit": ["mmol"], "mmol": ["12.4"]}, {"mmol": "12.4"}, False),
+        ("mgdl", {"mgdl": ["12.4"], "unit": ["mmol"]}, {"mmol": "12.4"}, False),
         ("mgdl", {"mgdl": ["12.4", "124"]}, {"mgdl": "124"}, False),
-        ("mmol", {"mmol": ["45"], "which": ["", "mg"]}, {"mgdl": "45"}, True),
+        ("mgdl", {"mgdl": ["12.4"], "unit": ["mg"]}, {"mgdl": "12.4?"}, False),
+        ("mmol", {"mmol": ["45"], "which": ["mg"]}, {"mgdl": "45"}, True),
+        ("mmol", {"mmol": ["45", "4.5"]}, {"mmol": "4.5"}, False),
         ("mgdl", {"mgdl": ["22"], "which": ["mmol"]}, {"mmol": "22"}, False),
         ("mmol", {"mmol": ["12"], "which": ["mmol"]}, {"mmol": "12"}, False),
         ("mgdl", {"mgdl": ["LO", "45"], "which": ["mmol"]}, {"mmol": "45"}, False),
@@ -86,6 +89,36 @@ def test_a_reading_in_the_other_unit_does_not_reverse_the_first_aid(screener, un
     session, result, _ = interview(screener, OLDER_MAN | typed, glucose_unit=unit)
     assert {name[-4:]: text for name, text in session.cells.items() if "glucose_m" in name} == kept
     assert ("give_sugar" in result.first_steps) == gives_sugar
+
+
+@pytest.mark.parametrize(
+    ("typed", "action"),
+    [
+        ({"sbp": ["115"], "dbp": ["190"]}, "urgent"),
+        ({"sbp": ["190", "19"], "dbp": ["95", "80"]}, "urgent"),
+        ({"sbp": ["13"]}, "invalid"),
+        ({"random_glucose_mmol": ["400"]}, "invalid"),
+        ({"random_glucose_mmol": ["45"]}, "invalid"),
+    ],
+)
+def test_a_questioned_reading_is_not_lost_by_pressing_enter(screener, typed, action):
+    typed = {f"question.{name}": texts for name, texts in typed.items()}
+    assert interview(screener, OLDER_MAN | typed, glucose_unit="mmol")[1].action == action
+
+
+def test_a_waist_too_small_for_the_weight_lets_the_weight_be_mended(screener):
+    typed = {"question.height_cm": ["170"], "question.weight_kg": ["176", "80"], "question.waist_cm": ["86", "86"]}
+    session, result, _ = interview(screener, OLDER_MAN | typed)
+    assert (session.cells["weight_kg"], session.cells["waist_cm"], result.problems) == ("80", "86", ())
+
+
+def test_a_repeat_that_was_entered_is_not_asked_for_again(screener, cli):
+    typed = {"question.sbp": ["190", "186"], "question.dbp": ["115", "112"]}
+    result = interview(screener, OLDER_MAN | typed)[1]
+    assert (result.action, result.first_steps, result.risk_factors[0]) == ("urgent", (), "age")
+    saved = json.loads(cli("register", "add", "--age", 66, "--sex", "m", "--random-glucose-mmol", 2.5, "--json").stdout)
+    repeat = cli("register", "correct", saved["record_id"], "--random-glucose-mmol", 2.7, "--json")
+    assert json.loads(repeat.stdout)["first_steps"] == ["give_sugar"]
 
 
 def test_the_youngest_age_turns_away_only_the_well(screener):

@@ -52,4 +52,5 @@ def test_flags_refuse_decimals_in_a_low_mgdl_and_name_the_unit_of_what_fits_both
     person = ("screen", "--age", 50, "--sex", "f")
     refused = cli(*person, "--random-glucose-mgdl", 12.4, status=2)
     assert (refused.stdout, "--random-glucose-mmol 12.4" in refused.stderr) == ("", True)
+    assert "URGENT" in cli(*person, "--danger-signs", "yes", "--random-glucose-mgdl", 22.4, status=2).stdout
     assert "45 mmol/L: glucose is high" in cli(*person, "--random-glucose-mmol", 45).stderr

@@ -21,6 +21,8 @@ MEASURES = {
     "observed_over_expected": ("Observed / expected cases", ".2f"),
 }
 
+RETESTS_LEEWAY = 0.1  # allowing for more retests tests fewer and riskier people, who then need a few more still
+
 
 def summary(original: Model, adaptation: Adaptation, goal: Goal) -> Iterator[str]:
     record, settings = adaptation.record, adaptation.model.settings
@@ -99,7 +101,7 @@ def _retests(findings: Findings, goal: Goal) -> Iterator[str]:
     counts = findings.path["per_1000"].get("after_a_meal", {}).get("after")
     if goal.strips and counts and counts["return_trips"]:
         retests = round(counts["return_trips"] / (counts["strips"] - counts["return_trips"]), 2)
-        if retests > goal.retests:
+        if retests > goal.retests + RETESTS_LEEWAY:
             yield f"If most people will have eaten, the strips will run short: plan with --retests {retests}."
 
 

@@ -50,6 +50,8 @@ def command(
     goal = Goal(sensitivity, budget, strips, people, audit_share, retests, waste, missed_risk)
     refuse_overwriting(output, file, map_file)
     original = load_model(model).require_screening("adapt")
+    if "random_risk" not in original.outputs:
+        print(f"{original.version} has an older release's rules. To update it: glyscreen retrace", file=sys.stderr)
     if file is None and goal.sets_a_switch and not goal.names_a_threshold:
         adaptation = set_switches(original, goal)
     else:

@@ -75,8 +75,6 @@ def worker_and_village(
 
 
 def usual_clinic(programme: "Programme", history: "History", cells: "Record") -> str:
-    """The one that they were last sent to, or else their village's, or the programme's only one."""
+    """The one that they were last sent to, or else their village's."""
     known = {name: text for visit in (*history.visits, cells) for name, text in visit.items()}
-    village = programme.village(known.get("village", ""))
-    only = programme.clinics[0] if len(programme.clinics) == 1 else ""
-    return known.get("referred_to") or (village and village.clinic) or only
+    return known.get("referred_to") or programme.usual_clinic(known.get("village", ""))

@@ -56,13 +56,27 @@ def with_checked_units(answers: "Record", lang: str, may_ask: bool) -> "Record":
             flag = in_unit(name, "mmol").replace("_", "-")
             raise GlyscreenError(f"{prompter(lang).say('check.unit')} (--{flag} {typed})")
         if doubt and may_ask and os.isatty(0):
-            meant = in_unit(name, prompter(lang).confirmed_unit())
+            if not (unit := prompter(lang).unit_shown()):
+                raise GlyscreenError(f"the unit of {typed} is not settled. Look at the meter, and give it again.")
+            meant = in_unit(name, unit)
             name = name if meant in answers else meant
         elif doubt:
             say = prompter(lang).say
             note(f"{typed} {say('glucose.as_' + name.rpartition('_')[2])}. {say('glucose.which_unit')}")
         checked[name] = typed
     return checked
+
+
+def check_fasting(answers: "Record") -> None:
+    """Flags name the kind of reading themselves, and the hours do not change it."""
+    from glyscreen.decision.answers import encode
+    from glyscreen.decision.fields import FIELD
+    from glyscreen.interview.questions import FASTING_HOURS
+
+    hours = encode(FIELD["hours_since_meal"], answers.get("hours_since_meal"))
+    kinds = {name.partition("_")[0] for name in answers if "_glucose_" in name}
+    if hours >= 0 and kinds == {"random" if hours >= FASTING_HOURS else "fasting"}:
+        note(f"A reading is fasting after {FASTING_HOURS} hours or more without food. Check the flag and the hours.")
 
 
 def checked_date(typed: str | None) -> str | None:

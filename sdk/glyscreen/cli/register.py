@@ -158,16 +158,21 @@ def due(
     lang: LanguageOption = "en",
     model: ModelOption = None,
     register: RegisterOption = None,
+    *,
+    programme: "Programme",
 ) -> None:
     """List who needs a clinic, a test or a recheck. The most urgent come first."""
     from glyscreen.history.needs import NEEDS, REFERRALS
     from glyscreen.languages import load_language
     from glyscreen.register.listing import FOR_DUE, DueList
 
-    due_list = DueList(load_language(lang), needs=REFERRALS if referrals or clinic else NEEDS)
+    clinic = clinic and programme.picked("referred_to", clinic)
+    due_list = DueList(load_language(lang), needs=REFERRALS if referrals or clinic else NEEDS, programme=programme)
     for folded in _pages(register, model, *FOR_DUE):
-        due_list.add(folded, village=village, worker=worker, referred_to=clinic)
-    _put(due_list.sheet(overdue), output, model, register, "action", "needs", "readings", "why")
+        due_list.add(folded, village=village, worker=worker)
+    _put(due_list.sheet(overdue, clinic), output, model, register, "action", "needs", "readings", "why")
+    if clinic and (unplaced := len(list(due_list.sheet(overdue, "").rows))):
+        note(f"{unplaced:,} referral(s) have no clinic, and are on no clinic's list. See them with --referrals.")
 
 
 @command.command()

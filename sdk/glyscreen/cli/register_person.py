@@ -151,6 +151,7 @@ def correct(
 ) -> None:
     """Correct a visit's answers, and keep the rest. An empty value, as in --sbp "", takes an answer out."""
     from glyscreen.decision.fields import FIELDS
+    from glyscreen.interview.questions import repeats_in
     from glyscreen.languages import load_language
     from glyscreen.register.entry import save
     from glyscreen.register.notebook import Notebook
@@ -178,12 +179,13 @@ def correct(
                 return
         history, record_id = _chosen_visit(own, whose, which, model)
         before = [visit["record_id"] for visit in history.visits]
+        asked_for = history.result.first_steps if history.result else ()
         record = history.correct(record_id, **changes, corrected_by=worker)
         if not changes and record["replaces"] in before:
             raise GlyscreenError("nothing was given to correct. Add the right answer, such as --age 26.")
         save(own, record)
     if result := history.result:
-        screen.show(result, history.screener, lang, as_json, history)
+        screen.show(result.after(repeats_in(changes).intersection(asked_for)), history.screener, lang, as_json, history)
     note(f"Corrected {record_id}. This is the person's result now.")
 
 

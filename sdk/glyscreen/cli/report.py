@@ -89,7 +89,7 @@ def command(
     needed = [*(name for name in by if name not in (*OWN_GROUPS, *optional)), *design.names()]
     notes: list[str] = []
     options = read_options(preset, map_file, glucose_unit, ignore_rest)
-    for_clinic = DueList(say, further, REFERRALS)
+    for_clinic = DueList(say, further, REFERRALS, programme)
     pages = people_in(file, options, notes, [*needed, *further], optional)
     cohort = Screened(pages, screener, for_clinic, [*needed, *optional], period)
     note(*notes, *left_out(cohort))

@@ -21,13 +21,30 @@ if TYPE_CHECKING:
     from glyscreen.screener import Screener
 
 
-def _interview(history: "History", lang: str, unit: str | None, cells: "Record", programme: "Programme") -> "Record":
+def _interview(
+    history: "History", lang: str, unit: str | None, cells: "Record", programme: "Programme"
+) -> tuple["Record", "Result"]:
     from glyscreen.interview.terminal import Interview
 
     interview = Interview(history, entering.prompter(lang), unit, cells, programme.youngest_age)
-    interview.run()
+    result = interview.run()
     note("")
-    return interview.cells
+    return interview.cells, result
+
+
+def _checked(answers: "Record", screener: "Screener", lang: str, as_json: bool) -> "Record":
+    """An emergency that the other answers show is seen even if a reading is refused."""
+    try:
+        checked = entering.with_checked_units(answers, lang, not as_json)
+    except GlyscreenError:
+        result = screener.screen(
+            **{name: text for name, text in answers.items() if not name.endswith(("mmol", "mgdl"))}
+        )
+        if result.action == "urgent":
+            show(result, screener, lang, as_json)
+        raise
+    entering.check_fasting(checked)
+    return checked
 
 
 def show(result: "Result", screener: "Screener", lang: str, as_json: bool, history: "History | None" = None) -> None:
@@ -115,7 +132,7 @@ def _remark(history: "History", result: "Result") -> None:
         note(f"Give a repeat as a correction, after: glyscreen register correct {record['record_id']}")
     if {"history_unseen", "no_age_or_sex"} <= set(result.reasons):
         note("Saved, and it will count once their screening is here. For a result now, give --age and --sex too.")
-    if earlier:
+    if earlier and "history_unseen" not in result.reasons:
         standing = record.get("seen_earlier", "").replace(" ", ", ")
         note(
             "This result includes the person's earlier visits"
@@ -126,7 +143,7 @@ def _remark(history: "History", result: "Result") -> None:
                 f"The visits under {history.code} differ in sex, age or height. If this is someone else, take it back "
                 f"with: glyscreen register withdraw {record['record_id']}"
             )
-    elif "consent" not in record and record["visit"] == "screening":
+    elif not earlier and "consent" not in record and record["visit"] == "screening":
         note("Saved with no record of consent. Give --consent yes once the person has agreed.")
 
 
@@ -169,7 +186,7 @@ def command(
     if not code and (rescreen or sent_to_clinic or clinic_outcome):
         raise GlyscreenError("--rescreen, --sent-to-clinic and --clinic-outcome need --save and --code.")
     screener = Screener(model)
-    answers = entering.with_checked_units(given_answers(flags, assignments, screener.fields), lang, not as_json)
+    answers = _checked(given_answers(flags, assignments, screener.fields), screener, lang, as_json)
     is_interview = not answers and os.isatty(0) and screener.model.kind == "screening"
     if not (answers or is_interview or sent_to_clinic or clinic_outcome):
         wanted = "--age and --sex" if screener.model.kind == "screening" else "--set NAME=VALUE"
@@ -185,7 +202,7 @@ def command(
 
     if not save:
         history = History(screener=screener)
-        show(history.screen(**_interview(history, lang, glucose_unit, {}, programme)), screener, lang, as_json)
+        show(_interview(history, lang, glucose_unit, {}, programme)[1], screener, lang, as_json)
         return
     screener.model.require_screening("The register")
     say = load_language(lang)  # a wrong language or field is refused now, not after the save
@@ -216,10 +233,11 @@ def command(
             raise GlyscreenError(say("form.no_consent"))
         cells |= details.worker_and_village(programme, notebook, cells, prompter)
         if is_interview:
-            cells = _interview(history, lang, glucose_unit, cells, programme)
-        elif code:
-            _ask_if_sent(history, cells, lang)
-        result = history.screen(**cells)
+            cells, result = _interview(history, lang, glucose_unit, cells, programme)
+        else:
+            if code:
+                _ask_if_sent(history, cells, lang)
+            result = history.screen(**cells)
         _save(register, history, cells | _programme_cells(programme, history, cells, result, prompter))
         saved = history
     finally:  # an urgent result must be seen even if it cannot be saved

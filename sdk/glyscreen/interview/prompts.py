@@ -53,12 +53,10 @@ class Prompter:
             self.show(self.say("check.choice", choices=", ".join(lettered)))
         return usual
 
-    def confirmed_unit(self) -> str:
-        """For a reading that fits both units. It cannot be skipped, since the first aid depends on it."""
+    def unit_shown(self) -> str:
+        """For a reading that fits both units."""
         options = {unit: self.say(f"glucose.as_{unit}") for unit in GLUCOSE_UNITS}
-        while not (unit := self.choose(self.say("glucose.which_unit"), options)):
-            self.show(self.say("check.required"))
-        return unit
+        return self.choose(self.say("glucose.which_unit"), options)
 
 
 def _letters(count: int) -> Sequence[str]:

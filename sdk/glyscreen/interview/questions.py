@@ -1,6 +1,8 @@
 """The interview's questions, in the order asked. The terminal, the app and the form each draw these."""
 
-from glyscreen.decision.fields import HABITS
+from collections.abc import Collection
+
+from glyscreen.decision.fields import FIELD, HABITS
 
 ASK = "guide.ask"
 # A question is a field, `clinic_outcome`, `eaten`, or one of REPLIES or IN_METER_UNIT. `interview.flow` says when each
@@ -47,6 +49,12 @@ CROSS_CHECKS = {
 }
 # The first steps that ask for a reading again, with the questions that take it. The repeat replaces the first reading.
 REPEATS = {"repeat_pressure": ("sbp", "dbp"), "repeat_low_reading": IN_METER_UNIT}
+
+
+def repeats_in(fields: Collection[str]) -> set[str]:
+    """Those of REPEATS that new values for these fields can be."""
+    has_glucose = any(name in FIELD and FIELD[name].kind == "glucose" for name in fields)
+    return {step for step, names in REPEATS.items() if (has_glucose if names == IN_METER_UNIT else names[0] in fields)}
 
 
 def reading_field(question: str, unit: str, is_fasting: bool) -> str:

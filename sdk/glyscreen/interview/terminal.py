@@ -5,7 +5,7 @@ from typing import Any
 
 from glyscreen.decision.answers import encode
 from glyscreen.decision.coding import UNKNOWN, YES_NO, Field
-from glyscreen.decision.fields import FIELD
+from glyscreen.decision.fields import BLOOD, FIELD
 from glyscreen.errors import GlyscreenError
 from glyscreen.history.person import History
 from glyscreen.history.records import CLINIC_OUTCOMES, Record, is_outcome
@@ -31,9 +31,16 @@ from glyscreen.model.program.network import Floats
 from glyscreen.result import Action, Result
 from glyscreen.wording import describe, headline
 
+NEVER_DROPPED = ("sbp", "dbp", *BLOOD)
+# Where two answers do not fit, either may be the wrong one.
+OTHER_OF_PAIR = {"check.body": "height_cm", "check.waist": "weight_kg", "check.pressure": "sbp"}
+
 
 class Interview:
-    """The next visit in a history. `cells` gains what is typed, by field or record column, and the audit draw."""
+    """The next visit in a history. `cells` gains what is typed, by field or record column, and the audit draw.
+
+    `repeated` gains the first steps that have been done.
+    """
 
     def __init__(
         self,
@@ -48,6 +55,7 @@ class Interview:
         self._replies: dict[str, str] = {}
         self._draw = new_draw()
         self.cells: Record = dict(cells or {})
+        self.repeated: set[str] = set()
 
     def run(self) -> Result:
         try:
@@ -57,7 +65,7 @@ class Interview:
             if (result := self._history.screen(**self.cells)).action in (Action.URGENT, Action.REFER):
                 self._show("\n".join(["\n", *describe(result, self._screener.model, self._say)]))
             raise
-        return self._history.screen(**self.cells)
+        return self._history.screen(**self.cells).after(self.repeated)
 
     def _ask_all(self) -> None:
         self._show(self._say("interview.intro"))
@@ -151,56 +159,67 @@ class Interview:
             self._show(self._say("check.choice", choices=", ".join(numbered)))
 
     def _offer_repeat(self, step: str, names: Sequence[str]) -> None:
-        """Take a repeat in place of the first reading. A skipped or interrupted one leaves the first one standing."""
-        if step in self._today().first_steps:
-            self._show(self._say(f"first.{step}"))
-            first = {name: self.cells.pop(name) for name in names if name in self.cells}
-            others = self.cells.copy()
-            try:
-                for name in names:
-                    self._ask(name)
-            finally:
-                if len(self.cells) < len(others) + len(first):
-                    self.cells = others | first
+        """Take a repeat in place of the first reading, which stands unless the repeat is whole and usable."""
+        if step not in self._today().first_steps:
+            return
+        self._show(self._say(f"first.{step}"))
+        before = self.cells
+        self.cells = {name: text for name, text in before.items() if name not in names}
+        try:
+            repeated = [self._ask(name) for name in names]
+            if len(self.cells) >= len(before) and set(self._today().problems).isdisjoint(repeated):
+                self.repeated.add(step)
+        finally:
+            if step not in self.repeated:
+                self.cells = before
 
     def _ask(self, name: str) -> str:
-        """Gives the field that was filled, which for a reading may turn out to be that of the other unit."""
-        field, say = FIELD[name], self._say
-        if f"hint.{name}" in say.texts:
-            self._show(say(f"hint.{name}"))
-        while True:
-            if field.kind in ("yes_no", "choice"):
-                typed = self._prompter.answer(say(f"question.{field.name}"), field)
-            else:
-                typed = self._prompter.text(say(f"question.{field.name}"))
-            complaint = self._complaint(field, typed)
-            if complaint is None:
-                break
-            self._show(say(complaint, low=f"{field.low:g}", high=f"{field.high:g}"))
-            if complaint in ("check.body", "check.pressure"):  # either of the pair may be the wrong one
-                self._ask(CROSS_CHECKS[name][0])
-            if complaint == "check.unit" and (unit := self._asked_unit()):
-                field = self._switch_unit(name, unit)
-        if unit_doubt(field.name, typed) == "confirm":
-            field = self._switch_unit(name, self._prompter.confirmed_unit())
-        self.cells.pop(name, None)
-        if encode(field, typed) != UNKNOWN:
-            self.cells[field.name] = typed
-        return field.name
+        """Gives the field that was filled, which for a reading may turn out to be that of the other unit.
 
-    def _switch_unit(self, name: str, unit: str) -> Field:
-        self._glucose_unit = unit
-        return FIELD[in_unit(name, unit)]
+        Enter keeps an answer that stands. A doubtful pressure or blood result stands, as unusable, until it is mended.
+        """
+        if f"hint.{name}" in self._say.texts:
+            self._show(self._say(f"hint.{name}"))
+        while True:
+            field, typed = FIELD[name], self._typed(FIELD[name])
+            if encode(field, typed) == UNKNOWN and name not in REQUIRED:
+                return name
+            if unit_doubt(name, typed):
+                self.cells[name] = f"{typed}?"
+                if not (unit := self._settled_unit(name, typed)):
+                    continue
+                del self.cells[name]
+                self._glucose_unit, name = unit, in_unit(name, unit)
+            complaint = self._complaint(FIELD[name], typed)
+            if complaint is None or name in NEVER_DROPPED:
+                self.cells[name] = typed
+            if complaint is None:
+                return name
+            self._show(self._say(complaint, low=f"{FIELD[name].low:g}", high=f"{FIELD[name].high:g}"))
+            if complaint in OTHER_OF_PAIR and OTHER_OF_PAIR[complaint] in self.cells:
+                self._ask(OTHER_OF_PAIR[complaint])
+
+    def _typed(self, field: Field) -> str:
+        question = self._say(f"question.{field.name}")
+        if field.kind in ("yes_no", "choice"):
+            return self._prompter.answer(question, field)
+        return self._prompter.text(f"{question} [{self.cells[field.name]}]" if field.name in self.cells else question)
+
+    def _settled_unit(self, name: str, typed: str) -> str:
+        """The unit of a doubtful reading, or none if it must be typed again."""
+        if unit_doubt(name, typed) == "confirm":
+            return self._prompter.unit_shown()
+        self._show(self._say("check.unit"))
+        unit = self._asked_unit()
+        return unit if unit and not unit_doubt(in_unit(name, unit), typed) else ""
 
     def _complaint(self, field: Field, typed: str) -> str | None:
         """The key of the wording for what is wrong with an answer, by the program's own checks."""
-        if unit_doubt(field.name, typed) == "refuse":
-            return "check.unit"
         if field.name not in self._today(**{field.name: typed}).problems:
             return None
         value = encode(field, typed)
         if value == UNKNOWN:
-            return "check.required" if field.name in REQUIRED else None
+            return "check.required"
         if field.name in CROSS_CHECKS and field.low <= value <= field.high:
             return CROSS_CHECKS[field.name][1]
         return "check.glucose" if field.kind == "glucose" else "check.range"

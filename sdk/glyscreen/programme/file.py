@@ -58,6 +58,11 @@ class Programme:
     def village(self, typed: str) -> Village | None:
         return next((village for village in self.villages if fold(village.name) == fold(typed)), None)
 
+    def usual_clinic(self, village: str) -> str:
+        """The village's own, or the only one."""
+        own = self.village(village)
+        return (own and own.clinic) or (self.clinics[0] if len(self.clinics) == 1 else "")
+
     def allows(self, column: str, name: str) -> bool:
         return not self.pick_lists[column] or name in self.pick_lists[column]
 

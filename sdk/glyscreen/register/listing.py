@@ -1,7 +1,9 @@
 """The register as tables: everyone, those who are due, and every record."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import date
+from functools import cache
 from itertools import compress
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -22,7 +24,7 @@ from glyscreen.history.records import COLUMNS, Record, findings
 from glyscreen.history.state import reasons, reasons_of_needs
 from glyscreen.history.table import Indices, RecordPage
 from glyscreen.languages import Language
-from glyscreen.programme import CONTACT_COLUMNS
+from glyscreen.programme import CONTACT_COLUMNS, Programme
 from glyscreen.register.store import Register
 from glyscreen.register.story import printable
 from glyscreen.result import Action
@@ -67,6 +69,13 @@ def among(people: People, **wanted: str | None) -> NDArray[np.bool_]:
 
 def _who(people: People, names: Iterable[str]) -> list[Cells]:
     return [people.latest(name) if name in ("age", "sex") else people.earliest(name) for name in names]
+
+
+def _sources(people: People) -> Cells:
+    """Without the key that ends a file's name."""
+    names = people.earliest("source_name").tolist()
+    shown = {name: re.sub("#[0-9a-f]{8}$", "", name) for name in set(names)}
+    return np.array(list(map(shown.get, names)), object)
 
 
 def _due_by(folded: Folded, needs: NDArray[Any]) -> Cells:
@@ -139,7 +148,14 @@ def _reasons(folded: Folded, needs: NDArray[Any], say: Language) -> list[Cells]:
 class DueList:
     """Most urgent first, then longest overdue. `further` names more of each person's columns."""
 
-    def __init__(self, say: Language, further: Sequence[str] = (), needs: Collection[str] = NEEDS) -> None:
+    def __init__(
+        self,
+        say: Language,
+        further: Sequence[str] = (),
+        needs: Collection[str] = NEEDS,
+        programme: Programme | None = None,
+    ) -> None:
+        self._programme = programme or Programme()
         self._say, self._further, self._ranks = say, further, [_RANK[need] for need in needs]
         self.header = (
             "participant_code",
@@ -153,6 +169,7 @@ class DueList:
             "reasons",
             "why",
             "referred_to",
+            "source_name",
         )
         self.rows: Rows = []
 
@@ -161,14 +178,24 @@ class DueList:
         columns = [people.codes(), *(_named(needs, names) for names in (NEEDS.values(), IN_WORDS.values(), NEEDS))]
         columns += [_due_by(folded, needs), *_who(people, (*WHO, *self._further))]
         columns += [_readings(folded, needs), *_reasons(folded, needs, self._say)]
-        columns.append(np.where(np.isin(needs, _REFERRAL_RANKS), people.latest("referred_to"), ""))
+        columns += [np.where(np.isin(needs, _REFERRAL_RANKS), self._clinics(people), ""), _sources(people)]
         self.rows += _rows(columns, np.isin(needs, self._ranks) & among(people, **wanted))
 
-    def sheet(self, only_overdue: bool = False) -> Sheet:
+    def _clinics(self, people: People) -> Cells:
+        """Where no record names one, a person's clinic is their village's."""
+        named, usual = people.latest("referred_to"), cache(self._programme.usual_clinic)
+        if not self._programme.clinics:
+            return named
+        return np.where(named == "", np.array(list(map(usual, people.earliest("village").tolist())), object), named)
+
+    def sheet(self, only_overdue: bool = False, clinic: str | None = None) -> Sheet:
         """A need with no date is due now, and counts as overdue."""
         need, due_by, village = map(self.header.index, ("need", "due_by", "village"))
         today = date.today().isoformat()
         rows = [row for row in self.rows if row[due_by] < today] if only_overdue else self.rows
+        if clinic is not None:
+            sent_to = self.header.index("referred_to")
+            rows = [row for row in rows if folded_text(row[sent_to]) == folded_text(clinic)]
         return Sheet(self.header, sorted(rows, key=lambda row: (_RANK[row[need]], row[due_by], row[village])))
 
 
