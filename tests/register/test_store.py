@@ -385,3 +385,100 @@ def test_ids_saved_again_as_decimals_are_the_same_ids(device, table):
     own = device()
     own.take(table(*rows))
     assert own.take(table(*(row | {"id": f"{row['id']}.0"} for row in rows)))[0] == 0
+
+
+def book(*rows, measured=True):
+    """Each row is a serial number, a day and a fasting result."""
+    return [
+        {"S.No": n, "date": day, "age": 40 + 3 * n, "sex": "fm"[n % 2], "fbs_mgdl": reading}
+        | ({"height_cm": 150 + n, "weight_kg": 60 + n} if measured else {})
+        for n, day, reading in rows
+    ]
+
+
+CAMP = [(n, "2026-12-01", reading) for n, reading in enumerate((90, 380, 150, 140, 88, 92), 1)]
+RECHECK = [(n, "2026-12-15", 93 + n) for n in (2, 3, 4)]
+RECHECKED = [("1", "rescreen"), ("2", "clinic_today"), ("2", "clinic"), ("2", "clinic"), *[("1", "rescreen")] * 2]
+
+
+def by_id(own):
+    return [(each["visits"], each["need"]) for each in sorted(own.people(), key=lambda each: each["source_id"])]
+
+
+def import_notes(own, file, source=None):
+    with own.open() as register:
+        records = read_records(file, ReadOptions(knows_ids=bool(source))).records
+        taking = Import(records, register, own.screener, file.stem, source)
+        register.take(taking.rows(), is_import=True)
+        return "\n".join(taking.notes())
+
+
+@pytest.mark.parametrize(("source", "measured"), [("R", True), (None, True), (None, False)])
+@pytest.mark.parametrize("start", range(4))
+def test_a_later_day_with_other_readings_is_a_further_visit(table, device, source, measured, start):
+    later = [RECHECK, CAMP + RECHECK, [CAMP[0], *RECHECK, *CAMP[4:]], RECHECK + CAMP]
+    own, (first, *files) = device(), (table(*book(*rows, measured=measured)) for rows in (CAMP, *later))
+    assert [own.take(file, source)[0] for file in (first, files[start])] == [6, 3]
+    assert [own.take(file, source)[0] for file in (*files, first)] == [0] * 5
+    assert by_id(own) == RECHECKED
+    own.take(table(*book((2, "2026-12-15", 99), (3, "2026-12-16", 96), RECHECK[2], measured=measured)), source)
+    assert by_id(own) == RECHECKED
+
+
+def test_a_book_with_rechecks_gives_the_same_records_as_its_parts(table, device):
+    whole, parts = device(), device()
+    whole.take(table(*book(*RECHECK, *CAMP)), "R")
+    for rows in (CAMP, RECHECK):
+        parts.take(table(*book(*rows)), "R")
+    assert whole.records() == parts.records()
+
+
+@pytest.mark.parametrize(
+    ("day", "reading", "ends"),
+    [("3 Jan 2026", 83, True), ("2026-01-09", 380, False), ("2026-03-01", 83, True), ("2099-01-01", 83, True)],
+)
+def test_any_other_change_corrects_and_an_ended_referral_is_named(table, device, day, reading, ends):
+    own = device()
+    own.take(table(*book((2, "2026-01-03", 380))), "R")
+    notes = import_notes(own, table(*book((2, day, reading))), "R")
+    (person,) = own.people()
+    assert (person["visits"], f"ended the referral of {person['participant_code']}" in notes) == ("1", ends)
+
+
+@pytest.mark.parametrize("day", ["2026-12-03", ""])
+def test_a_list_of_findings_needs_only_the_ids_of_a_named_source(table, device, day):
+    own, found = device(), {2: "diabetes", 3: "", 4: "no_diabetes"}
+    file = table(*({"S.No": n, "date": day, "Clinic outcome": text} for n, text in found.items()))
+    own.take(table(*book(*CAMP)), "R")
+    with pytest.raises(GlyscreenError, match="nobody with the id 2, 3"):
+        import_notes(own, file, "another")
+    for _ in range(2):
+        assert "ended" not in import_notes(own, file, "R")
+        assert (by_id(own)[1:4], len(own.records())) == ([("2", ""), ("1", "clinic"), ("2", "rescreen")], 8)
+
+
+def test_numbers_that_start_again_each_day_join_nobody(table, device):
+    own = device()
+    days = ([row | {"date": f"2026-11-{day}"} for row in camp(day, 100, BOOK)] for day in range(20, 25))
+    own.take(table(*itertools.chain(*days)))
+    assert len(own.people()) == 500
+
+
+def test_a_repeated_id_that_an_older_release_made_a_person_of_adds_nothing(table, device, monkeypatch):
+    own, file = device(), table(*book(*CAMP, *RECHECK))
+    with monkeypatch.context() as older:
+        older.setattr("glyscreen.register.origins._repeats", lambda *_: {})
+        own.take(file)
+    assert own.take(file) == (0, 9, 0)
+
+
+@pytest.mark.parametrize("source", [None, "R"])
+def test_serial_numbers_that_become_codes_or_stop_being_codes_stop_the_import(table, device, source):
+    plain = book(*CAMP)
+    coded = [{"participant_code": row.pop("S.No")} | row for row in book(*CAMP)]
+    for first, second in [(plain, coded), (coded, plain)][: 1 if source else 2]:
+        own = device()
+        own.take(table(*first), source)
+        with pytest.raises(GlyscreenError, match=r"6 people .* already"):
+            own.take(table(*second), source)
+        assert own.take(table(*second), "other people")[0] == 6

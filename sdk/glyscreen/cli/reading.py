@@ -31,5 +31,8 @@ IgnoreRestOption = Annotated[
 ]
 
 
-def read_options(preset: str | None, map_file: Path | None, glucose_unit: str | None, ignore_rest: bool) -> ReadOptions:
-    return ReadOptions(preset, map_file, glucose_unit, ignore_rest, PROGRAMME.get(), asks=os.isatty(0) and os.isatty(2))
+def read_options(
+    preset: str | None, map_file: Path | None, glucose_unit: str | None, ignore_rest: bool, knows_ids: bool = False
+) -> ReadOptions:
+    asks = os.isatty(0) and os.isatty(2)
+    return ReadOptions(preset, map_file, glucose_unit, ignore_rest, PROGRAMME.get(), asks, knows_ids)

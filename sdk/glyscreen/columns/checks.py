@@ -17,14 +17,15 @@ BETWEEN_UNITS = 35
 MOST_CODES = 12
 
 
-def _check_required(plan: Plan) -> None:
+def _check_required(plan: Plan, has_known_ids: bool) -> None:
     found = plan.recipes.keys() | {fault.field for fault in plan.faults}
+    is_known = "participant_code" in found or (has_known_ids and found.isdisjoint(REQUIRED))
     if plan.is_research:
         lacking = [name for name in plan.fields if name not in found]
         if 0 < len(lacking) < len(plan.fields):
             plan.warnings.append(f"Taken as unknown, since no column gives them: {', '.join(lacking)}.")
             return
-    elif "participant_code" in found and not found.isdisjoint(("visit", "clinic_outcome", *BLOOD)):  # follow-ups alone
+    elif is_known and not found.isdisjoint(("visit", "clinic_outcome", *BLOOD)):  # follow-ups alone
         lacking = []
     else:
         lacking = [name for name in REQUIRED if name in plan.fields and name not in found]
@@ -95,8 +96,8 @@ def look_through(plan: Plan, people: Iterable[Block], for_consent: bool = False)
         _ask_about_codes(plan, "consent", unclear)
 
 
-def check(plan: Plan) -> None:
-    _check_required(plan)
+def check(plan: Plan, has_known_ids: bool) -> None:
+    _check_required(plan, has_known_ids)
     # Our own form and app check each value as it is typed, and may rightly export one that is odd.
     for name in () if plan.is_our_own else filter(plan.columns_of, plan.fields):
         _check_values(plan, plan.fields[name])

@@ -89,7 +89,7 @@ def _plan(table: Table, fields: Sequence[Field], options: ReadOptions, user_map:
     serials = (n for n in plan.free_columns() if key(table.header[n]) in keys(SERIALS))
     if keep and (serial := next(serials, None)) is not None:
         plan.recipes[SERIAL] = Recipe((serial,), str.strip)
-    check(plan)
+    check(plan, options.knows_ids and not plan.recipes.keys().isdisjoint((SERIAL, "record_id", *kept)))
     return plan
 
 

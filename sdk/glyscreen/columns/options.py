@@ -24,6 +24,8 @@ class ReadOptions:
     programme: "Programme | None" = field(default=None, compare=False)
     asks: bool = field(default=False, compare=False)
     """Whether someone at a terminal can answer what is open."""
+    knows_ids: bool = False
+    """Whether the rows' ids may be those of people who are known already, and so need no age or sex."""
 
     @property
     def questions(self) -> "tuple[Question, ...]":

@@ -25,7 +25,7 @@ def _fullness(record: Record) -> tuple[int, int, list[tuple[str, str]]]:
     return seen, sum(map(len, record.values())), sorted(record.items())
 
 
-def _unreplaced(records: Sequence[Record]) -> list[Record]:
+def unreplaced(records: Sequence[Record]) -> list[Record]:
     replaced = {name for record in records for name in record.get("replaces", "").split()}
     return [record for record in records if record["record_id"] not in replaced]
 
@@ -35,22 +35,26 @@ def _is_someone_else(record: Record, old: Record) -> bool:
     return {"age", "sex"} <= changed or {"age", "height_cm", "weight_kg"} <= changed
 
 
-def _edited(record: Record, versions: Sequence[Record]) -> Record:
-    """A result that an edit has left as it was belongs to the old answers."""
-    newest = _unreplaced(versions)
+def refuse_someone_else(record: Record, versions: Sequence[Record]) -> None:
     if _SERIAL.fullmatch(record["record_id"]) and all(_is_someone_else(record, old) for old in versions):
         raise GlyscreenError(
             f"the row with id {record.get('source_id')} now seems to be someone else ({record['participant_code']}), "
             "so nothing was imported. If rows were numbered again, put their ids back. If this is another survey, give "
             "it a --source of its own. If it is one person, use register correct."
         )
+
+
+def _edited(record: Record, versions: Sequence[Record]) -> Record:
+    """A result that an edit has left as it was belongs to the old answers."""
+    refuse_someone_else(record, versions)
+    newest = unreplaced(versions)
     if any(all(old.get(name) == record.get(name) for name in RESULT) for old in versions):
         record = {name: text for name, text in record.items() if name not in RESULT}
     record = {name: old[name] for old in newest for name in _OF_THE_VISIT if name in old} | record
     return as_version(record, [record["record_id"], *(old["record_id"] for old in newest)])
 
 
-def _adds_nothing(record: Record, old: Record) -> bool:
+def adds_nothing(record: Record, old: Record) -> bool:
     """Whether a row is a known one before its results were filled in, or with its time spelt less exactly."""
     day = day_of(record.get("recorded_at", ""))
     passed = {name for name in (*BLOOD, *_OF_THE_VISIT) if name not in record}
@@ -62,7 +66,7 @@ def _is_same(record: Record, old: Record) -> bool:
     """Two follow-ups of one day may well hold the same. Format 1 dropped the ids and links of a newer app's rows."""
     if old["record_id"].startswith("w") and old["record_id"] == given_id(record):
         return True
-    return _adds_nothing(record, old) if kind(old) == "screening" else not differences(record, old)
+    return adds_nothing(record, old) if kind(old) == "screening" else not differences(record, old)
 
 
 def _came_without_id(record: Record) -> bool:
@@ -109,7 +113,7 @@ def absorbed(held: Mapping[str, Record], offered: Sequence[Record], is_import: b
         elif name in known and as_version(known[name], [])["record_id"] in offered_ids:
             known[name] = record  # what is held here is an edit of this, and comes with it under the edit's own id
         elif versions and is_import:
-            if not any(_adds_nothing(record, own) for own in versions):
+            if not any(adds_nothing(record, own) for own in versions):
                 edited = _edited(record, versions)
                 known[edited["record_id"]], new, is_corrected = edited, new + 1, True
         elif name in known:
@@ -117,7 +121,7 @@ def absorbed(held: Mapping[str, Record], offered: Sequence[Record], is_import: b
             known |= {rival["record_id"]: rival for rival in rivals} | {name: min(record, known[name], key=version_of)}
             new += 1
         else:
-            others = (own for own in _unreplaced(list(known.values())) if own["record_id"] not in offered_ids)
+            others = (own for own in unreplaced(list(known.values())) if own["record_id"] not in offered_ids)
             old = next((own for own in others if is_import and _is_other_copy(record, own)), None)
             is_same = old is not None and _is_same(record, old)
             if old is None:

@@ -8,9 +8,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from glyscreen.decision.answers import fold
 from glyscreen.decision.fields import FIELD
 from glyscreen.errors import GlyscreenError
 from glyscreen.history.clock import day_of
+from glyscreen.history.codes import read_code
 from glyscreen.history.merging import FILLED_IN_LATER
 from glyscreen.history.table import PAGE_ROWS, Records
 from glyscreen.register.rows import StoredRow, as_table
@@ -18,6 +20,7 @@ from glyscreen.register.store import Register
 
 # The id of a row that had no code of its own: the key of the row, then that of its source. An edit's id is longer.
 _PLACED = re.compile(r"[sc][0-9a-f]{12}-(\w+)")
+OWN_CODES = "rows with participant codes"  # starts the key of a source whose rows have a survey's own codes
 _WEIGHTS = np.random.default_rng(0).integers(2**62, size=len(FIELD))
 _IS_RESULT = np.array([name in FILLED_IN_LATER for name in FIELD])
 _IS_NUMBER = np.array([bool(field.unit) for field in FIELD.values()])
@@ -60,12 +63,15 @@ def sources_in(pages: Iterable[Records], without: Container[str] = ()) -> dict[s
     names, parts = {}, defaultdict(list)
     for records in pages:
         rows = defaultdict(list)
-        for row, record_id in enumerate(records["record_id"].cells().tolist()):
+        cells = (records[name].cells().tolist() for name in ("record_id", "participant_code", "source_name"))
+        for row, (record_id, code, name) in enumerate(zip(*cells, strict=True)):
             if (placed := _PLACED.fullmatch(record_id)) and record_id not in without:
                 rows[placed[1]].append(row)
+            elif not placed and record_id.startswith("v") and not read_code(code):
+                rows[f"{OWN_CODES} {name}"].append(row)
         prints = fingerprints(records) if rows else np.empty(0, np.int64)
         for key, own in rows.items():
-            names[key] = records["source_name"].texts[records["source_name"].index[own[0]]]
+            names[key] = records["source_name"].texts[records["source_name"].index[own[0]]] or OWN_CODES
             parts[key].append(prints[own])
     return {key: Source(names[key], np.concatenate(own)) for key, own in parts.items()}
 
@@ -83,6 +89,19 @@ def doubled_by_other_register(pages: Iterable[Records], register: Register) -> l
     held = sources_in(page.records for page in register.pages())
     own = [held[key] for key in held.keys() - offered.keys()]
     return sorted(text for key in offered.keys() - held.keys() for text in doubled(offered[key], own))
+
+
+def refuse_coded_copy(rows: Records, register: Register, file_name: str) -> None:
+    """Stop where people who were imported by their ids come again under codes. Another source is other people."""
+    held, offered = sources_in(page.records for page in register.pages()), Source(file_name, fingerprints(rows))
+    coded = [held.pop(key) for key in list(held) if key.startswith(OWN_CODES)]
+    named = set(map(fold, rows["source_name"].texts)) - {""}
+    found = list(doubled(offered, (own for own in held.values() if not named or fold(own.name) in named)))
+    if found and not any(doubled(offered, coded)):
+        raise GlyscreenError(
+            f"nothing was imported: {'; '.join(found)}, without these codes. Import the file as before, with no "
+            "column as participant_code. If these are other people, give the file a --source of its own."
+        )
 
 
 def refuse_doubles(rows: list[StoredRow], register: Register) -> None:

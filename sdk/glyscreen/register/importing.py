@@ -1,6 +1,7 @@
 """Turn a survey's file into the register's rows."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from datetime import date
 
 import numpy as np
@@ -8,25 +9,29 @@ import numpy as np
 from glyscreen.columns.plan import BORN
 from glyscreen.errors import listed
 from glyscreen.history.clock import RELEASE_DAY, moment
-from glyscreen.history.codes import code_key
+from glyscreen.history.codes import code_key, read_code
+from glyscreen.history.fold import fold
 from glyscreen.history.ids import as_typed, content_id, differences, identified, is_random
 from glyscreen.history.merging import FILLED_IN_LATER
+from glyscreen.history.needs import REFERRALS
 from glyscreen.history.pages import FilePages
-from glyscreen.history.people import people_under_code
+from glyscreen.history.people import People, people_under_code
 from glyscreen.history.records import VERSION_MARK, Record, kind, row_id, unversioned
 from glyscreen.history.remarks import Remarks
 from glyscreen.history.seen import seen_cells
+from glyscreen.history.state import CLOSED
 from glyscreen.history.table import Indices, RecordPage, Records
-from glyscreen.register.doubles import doubled_by_other_register
+from glyscreen.register.doubles import doubled_by_other_register, refuse_coded_copy
 from glyscreen.register.format_1_codes import Format1Codes
 from glyscreen.register.origins import Origins, as_first_read, code_of
+from glyscreen.register.revisits import as_visits
 from glyscreen.register.rows import StoredRow, as_row
 from glyscreen.register.store import Register
 from glyscreen.screener import Screener
 
 
 class Import:
-    """One file on its way into a register. `notes` says what was made of it, once `rows` has been gone through."""
+    """One file on its way into a register. `notes` says what was made of it, once the register has taken `rows`."""
 
     def __init__(
         self, records: Records, register: Register, screener: Screener, file_name: str, source: str | None = None
@@ -38,7 +43,7 @@ class Import:
         is_uncoded = ~records.filled("participant_code")
         has_ids = "record_id" in records.names  # even if every row that has one was rejected
         self._codes_by_id = register.codes_by_id() if has_ids or is_uncoded.any() else {}
-        self._held_codes = {code for codes in self._codes_by_id.values() for code in codes}
+        self._held_codes = register.codes()
         may_be_old = self._erasures or any(name.startswith(("v", "uuid:")) for name in self._codes_by_id)
         self._format_1_codes = Format1Codes() if may_be_old else None
         is_unknown = is_uncoded & ~records.filled("record_id") & records["visit"].mapped("erased".__ne__, bool)
@@ -46,6 +51,9 @@ class Import:
         self._doubles = self._origins.doubles()
         if records.has("source_name") and records.has("record_id"):  # another register's export
             self._doubles += doubled_by_other_register([records], register)
+        has_own_code = records["participant_code"].mapped(lambda code: bool(code) and not read_code(code), bool)
+        if self._held_codes and len(coded := np.flatnonzero(has_own_code & ~records.filled("record_id"))) > 1:
+            refuse_coded_copy(records.take(coded), register, file_name)
         self._origin_numbers = is_unknown.cumsum() - 1
         self._given = 0
         self._unasked = self._undated = 0
@@ -53,11 +61,16 @@ class Import:
         self._dangling: list[str] = []
         self._offered: set[tuple[str, str]] = set()
         self._moved: list[Record] = []
+        self._repeated: dict[str, list[Record]] = defaultdict(list)
+        self._before: dict[str, list[Record]] = {}
+        """What the register held under each code that this file may change."""
 
     def rows(self) -> Iterator[StoredRow]:
         yield from map(as_row, self._pages.erasures.records)
         for page, rows in self._pages:
             yield from self._page_rows(page, rows)
+        for rows_of_id in self._repeated.values():
+            yield from self._as_visits(rows_of_id, code_key(rows_of_id[0]["participant_code"]))
         yield from self._moves()
 
     def _page_rows(self, page: RecordPage, rows: Indices) -> Iterator[StoredRow]:
@@ -79,9 +92,23 @@ class Import:
                 if len(screenings) == 1 and not aged and screenings[0].keys().isdisjoint(("seen_action", "follows")):
                     results = results or seen_cells(self._screener.model, self._screener.run(page.records.answers()))
                     screenings[0] |= results[row_of[screenings[0]["record_id"]]]
+                is_linked = any("replaces" in record or VERSION_MARK in record["record_id"] for record in person)
                 for record in person:
-                    if not self._has_moved(record, code):
-                        yield as_row(record, code)
+                    if record["record_id"] in self._origins.repeated:
+                        self._repeated[record["record_id"]].append(record)
+                    elif not self._has_moved(record, code):
+                        yield from self._as_visits([record], code, is_linked)
+
+    def _as_visits(self, rows: list[Record], code: str, is_linked: bool = False) -> Iterator[StoredRow]:
+        """Rows with one id. Where the file itself says what replaces what, that stands."""
+        held = self._register.records(code) if code in self._held_codes else []
+        is_known = len(rows) == 1 and any(
+            old["record_id"] == rows[0]["record_id"] and not differences(rows[0], old) for old in held
+        )
+        if held and not is_known:
+            self._before[code] = held
+        is_plain = is_known or is_linked or (len(rows) == 1 and not held)
+        return (as_row(record, code) for record in (rows if is_plain else as_visits(rows, held)))
 
     def _keep_age(self, row: Record) -> bool:
         """Put back an age that only birthdays have changed since the row was first imported. Says whether it did."""
@@ -141,6 +168,7 @@ class Import:
                 old for own in held.values() for old in own if record["record_id"] in old.get("replaces", "").split()
             )
             if not any(newer):
+                self._before |= {code: self._register.records(code) for code in held}
                 yield as_row(record)
                 yield from (as_row(_withdrawal(own)) for own in held.values())
 
@@ -155,6 +183,23 @@ class Import:
         """The codes of those who are in the register, but refuse in this file."""
         return sorted(code for code in self._pages.refused_codes if code and self._register.records(code))
 
+    def _referred(self, by_code: Mapping[str, list[Record]]) -> set[str]:
+        codes = np.array([code for code, own in by_code.items() for _ in own], object)
+        people = People.of(RecordPage.of(Records.of([record for own in by_code.values() for record in own]), codes))
+        folded = fold(people, self._screener)
+        is_open = np.any([folded[f"state.due.{need}"][people.lasts] > CLOSED for need in REFERRALS], axis=0)
+        return set(people.codes()[is_open])
+
+    def _referrals_ended(self) -> list[str]:
+        """By the corrections alone, once the register has taken the rows."""
+        after = {}
+        for code, before in self._before.items():
+            ids, now = {old["record_id"] for old in before}, self._register.records(code)
+            if any("replaces" in record and record["record_id"] not in ids for record in now):
+                after[code] = [record for record in now if "replaces" in record or record["record_id"] in ids]
+        before_them = {code: self._before[code] for code in after}
+        return sorted(self._referred(before_them) - self._referred(after)) if after else []
+
     def notes(self) -> Iterator[str]:
         yield from self._pages.notes()
         yield from self._remarks
@@ -166,6 +211,8 @@ class Import:
             yield f"Taken as a new source, {self._origins.name}."
         for text in self._doubles:
             yield f"{text}, and now count twice. If they are the same people, take one back with register withdraw."
+        if ended := self._referrals_ended():
+            yield f"A correction ended the referral of {', '.join(ended)}. Check each: glyscreen register show CODE"
         if self._unasked:
             yield f"{self._unasked:,} screening(s) do not say whether the person consented, and are saved as such."
         if self._undated:

@@ -15,19 +15,21 @@ import numpy as np
 from glyscreen.columns.plan import BORN, SERIAL
 from glyscreen.decision.answers import fold, is_absent
 from glyscreen.decision.fields import FIELD
-from glyscreen.errors import GlyscreenError
-from glyscreen.history.clock import UNDATED, day_of
+from glyscreen.errors import GlyscreenError, listed
 from glyscreen.history.codes import code_from, code_key
+from glyscreen.history.identity import differ, place_of
 from glyscreen.history.ids import content_id, differences
 from glyscreen.history.merging import FILLED_IN_LATER
-from glyscreen.history.records import EXTRA, SOURCE, Record, row_id
+from glyscreen.history.records import EXTRA, SOURCE, Record
 from glyscreen.history.table import PAGE_ROWS, Records
 from glyscreen.register.doubles import Source, doubled, fingerprints, sources_in
+from glyscreen.register.revisits import VISIT_MARK, day, has_other_readings, is_bare, is_other_day, under_id
 from glyscreen.register.store import Register
 
 KEY_MARK = "#"  # in a source's name, before the key that it is known by
 ROWS_COMPARED = 50
-UNCHANGED, CORRECTED, SOMEONE_ELSE = range(3)
+UNCHANGED, CORRECTED, SEEN_AGAIN, SOMEONE_ELSE = range(4)
+BY_CHANCE = 0.2  # where numbers start again each day, fewer than this share of the repeats fit the first row
 # Strangers now and then agree in a row or two, or in an age and a sex, but not in this many rows or measures.
 TELLING_ROWS, TELLING_MEASURES = 3, 3
 # A date may be spelt again, and an age from a date of birth grows.
@@ -79,6 +81,24 @@ def _row_keys(rows: Records, ids: Sequence[str]) -> Iterator[str]:
                 yield f"c{_digest(f'{content} {copies[content]}', 12)}"
 
 
+def _may_be_one_person(row: Record, other: Record) -> bool:
+    places = zip(place_of(row)[1:], place_of(other)[1:], strict=True)
+    return not differ(row, other) and all(one == two or not (one and two) for one, two in places)
+
+
+def _repeats(rows: Records, ids: Sequence[str]) -> dict[int, int]:
+    """For each row that is another visit of the person who first had its id, that first row."""
+    first: dict[str, int] = {}
+    pairs = {number: at for number, own in enumerate(ids) if own and (at := first.setdefault(own, number)) != number}
+    later, firsts = (rows.take(np.array(list(each), np.intp)).dicts() for each in (pairs, pairs.values()))
+    fitting = {
+        number: pairs[number]
+        for number, row, old in zip(pairs, later, firsts, strict=True)
+        if _may_be_one_person(row, old) and (is_bare(row) or (day(row) and day(old) and day(row) != day(old)))
+    }
+    return fitting if len(fitting) >= BY_CHANCE * len(pairs) else {}
+
+
 @cache
 def _source_key(name: str) -> str:
     key = name.rpartition(KEY_MARK)[2]
@@ -93,8 +113,10 @@ def _likeness(row: Record, old: Record) -> int:
     """How a row stands to the one that a source holds under its id."""
     changed = differences(as_first_read(row), as_first_read(old))
     changed -= {*_PASSING, "participant_code", *(["age"] if BORN in row else [])}
-    if len({day_of(each.get("recorded_at", "")) for each in (row, old)} - {UNDATED}) > 1:
-        return SOMEONE_ELSE
+    if is_other_day(row, old):
+        if is_bare(row) or "age" in changed or not (_may_be_one_person(row, old) and has_other_readings(row, old)):
+            return SOMEONE_ELSE
+        return CORRECTED if _is_telling(row, changed) else SEEN_AGAIN
     is_filled_in = changed <= FILLED_IN_LATER and changed.isdisjoint(row.keys() & old.keys())
     if not changed or (is_filled_in and _is_telling(row, changed)):
         return UNCHANGED
@@ -125,6 +147,25 @@ class Origins:
         """The source of its new rows."""
         if len(rows) and not rows.filled("source_name").all():
             self._find_sources()
+        self.repeated: set[str] = set()
+        """The record ids that several rows have."""
+        for number, first in _repeats(rows, self._ids).items():
+            # Older releases made a further person of such a row, who stays.
+            if self._placed(number)[1] not in held_ids and self._names[number] == self._names[first]:
+                self._keys[number] = self._keys[first]
+                self.repeated.add(self._placed(number)[1])
+        if len(rows) and {"age", "sex"}.isdisjoint(rows.names):
+            self._refuse_strangers()
+
+    def _refuse_strangers(self) -> None:
+        erasures = self._register.erasures()
+        ids = ((own, self._placed(number)[1]) for number, own in enumerate(self._ids))
+        unknown = [own or "?" for own, it in ids if it not in self._held_ids and not erasures.covers_code(code_of(it))]
+        if unknown:
+            raise GlyscreenError(
+                f"nothing was imported: {self._file_name} gives no age or sex, and its source has nobody with the id "
+                f"{listed(unknown)}. Import their screenings first, and give the same --source."
+            )
 
     def _placed(self, number: int) -> tuple[str, str]:
         """A row's source and its record id."""
@@ -176,26 +217,27 @@ class Origins:
         for record_id in self._held_ids:
             key, _, source = record_id.partition("-")
             sizes[source] += 1
-            if key in number_of:
+            if key in number_of and VISIT_MARK not in source:
                 shared[source].append(number_of[key])
         starts = self._starts()
         taken = {key for start in starts for key in takewhile(sizes.__contains__, _keys_from(start))}
-        for source, numbers in sorted(shared.items()):
-            if name := self._name_if_continued(source, sorted(numbers), sizes[source], source in taken):
-                self.continued.append(name)
+        found = (self._if_continued(key, sorted(own), sizes[key], key in taken) for key, own in sorted(shared.items()))
+        self.continued = [name for name, _ in sorted(filter(None, found), key=lambda pair: -pair[1])]
         own_key = next(key for key in _keys_from(starts[-1]) if key not in sizes)
         self.name = next(iter(self.continued), f"{self._file_name}{KEY_MARK}{own_key}")
 
-    def _name_if_continued(self, source: str, shared: list[int], size: int, starts_alike: bool) -> str | None:
+    def _if_continued(self, source: str, shared: list[int], size: int, starts_alike: bool) -> tuple[str, int] | None:
+        """The source's name, and how many of the compared rows it holds unchanged."""
         numbers = shared[:: len(shared) // ROWS_COMPARED + 1]
         rows, votes, name = self._rows.take(np.array(numbers)).dicts(), Counter[int](), ""
         for number, row in zip(numbers, rows, strict=True):
             record_id = f"{self._keys[number]}-{source}"
-            versions = [old for old in self._register.records(self._held_ids[record_id][0]) if row_id(old) == record_id]
+            versions = under_id(self._register.records(self._held_ids[record_id][0]), record_id)
             votes[min(_likeness(row, old) for old in versions)] += 1
             name = versions[0].get("source_name", "")
         keeps_name = fold(name.rpartition(KEY_MARK)[0] or name) == fold(self._file_name)
-        corrected = votes[CORRECTED] if keeps_name or votes[CORRECTED] >= TELLING_ROWS else 0
+        changed = votes[CORRECTED] + votes[SEEN_AGAIN]
+        corrected = changed if changed >= TELLING_ROWS else votes[CORRECTED] * keeps_name
         is_copy = votes[UNCHANGED] + corrected > votes[SOMEONE_ELSE]
         if self._keys[numbers[0]].startswith("c"):  # without ids only like rows are shared, so their share counts too
             share, telling = (
@@ -203,4 +245,4 @@ class Origins:
                 sum(_is_telling(row, FILLED_IN_LATER) for row in rows),
             )
             is_copy &= share > 0.5 and (starts_alike or 2 * telling >= len(rows) or (keeps_name and share > 0.7))
-        return name if is_copy else None
+        return (name, votes[UNCHANGED]) if is_copy else None
