@@ -92,6 +92,12 @@ def test_referrals_are_chased_by_clinic(cli):
     assert "1 referral(s) have no clinic" in cli("register", "due", "--clinic", "Hospital").stderr
 
 
+def test_the_due_list_shows_the_reading_that_referred_beside_a_later_one(cli):
+    code = saved(cli, *WOMAN, "--fasting-glucose-mmol", 7.4)
+    saved(cli, "--code", code, "--sbp", 165, "--dbp", 90)
+    assert rows(cli("register", "due"))[0]["readings"] == "fasting_glucose_mmol 7.4; then sbp 165, dbp 90"
+
+
 def test_an_export_for_a_worker_has_their_people_whole_and_every_erasure(cli):
     own, other, erased = (saved(cli, *WOMAN, "--worker", worker) for worker in ("W1", "W2", "W2"))
     cli("register", "outcome", own, "no_diabetes")

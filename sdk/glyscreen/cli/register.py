@@ -84,7 +84,7 @@ def import_files(
         if is_database(path):
             raise GlyscreenError(f"{path} is a register. Use: glyscreen register merge {path}")
         records, notes, rejected = read_records(
-            path, read_options(preset, map_file, glucose_unit, ignore_rest), id_column=id_column
+            path, read_options(preset, map_file, glucose_unit, ignore_rest, bool(source)), id_column=id_column
         )
         with open_register(register, create=True) as own:
             taking = Import(records, own, screener, path.stem, source)

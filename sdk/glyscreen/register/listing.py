@@ -114,14 +114,7 @@ def everyone(pages: Iterable[Folded], **wanted: str | None) -> Sheet:
     return Sheet(header, sorted(rows, key=itemgetter(1)))
 
 
-def _readings(folded: Folded, needs: NDArray[Any]) -> Cells:
-    """Those of the last visit that called for the need, or failing that the person's latest."""
-    people = folded.people
-    names = list(filter(people.visits.has, READINGS))
-    has_any = np.any([np.zeros(len(people.rows), bool), *map(people.visits.filled, names)], axis=0)
-    opened = np.any([folded[f"opens.{need}"] & (needs[people.person_of] == rank) for need, rank in _RANK.items()], 0)
-    own = people.last_where(opened & has_any)
-    visits: Indices = np.where(own == NOBODY, people.last_where(has_any), own)
+def _readings_at(people: People, names: Iterable[str], visits: Indices) -> Cells:
     texts = np.full(len(people), "", object)
     for name in names:
         column = people.visits[name]
@@ -130,6 +123,24 @@ def _readings(folded: Folded, needs: NDArray[Any]) -> Cells:
             (text and f", {name} {text}" for text in column.texts),
         )
     return np.array([text[len(", ") :] for text in texts.tolist()], object)
+
+
+def _readings(folded: Folded, needs: NDArray[Any]) -> Cells:
+    """Those of the visit that opened the need, and of the last that called for it again. Failing those, the latest."""
+    people = folded.people
+    names = list(filter(people.visits.has, READINGS))
+    has_any = np.any([np.zeros(len(people.rows), bool), *map(people.visits.filled, names)], axis=0)
+    called = np.zeros(len(people.rows), bool)
+    for need, rank in _RANK.items():
+        due = folded[f"state.due.{need}"]
+        called |= (
+            folded[f"opens.{need}"] & (needs[people.person_of] == rank) & (due == due[people.lasts][people.person_of])
+        )
+    first, last = people.first_where(called & has_any), people.last_where(called & has_any)
+    texts = _readings_at(people, names, np.where(first == NOBODY, people.last_where(has_any), first))
+    if (again := first != last).any():
+        texts[again] += "; then " + _readings_at(people, names, last)[again]
+    return texts
 
 
 def _reasons(folded: Folded, needs: NDArray[Any], say: Language) -> list[Cells]:
