@@ -178,3 +178,75 @@ def test_no_value_that_could_be_an_emergency_is_passed_over(batch, screener, nam
     with contextlib.suppress(GlyscreenError):
         (result,) = screener.screen_many([{"age": 22, "sex": "f", name: value}])
         assert result.action != "routine" or name in FIELD
+
+
+def test_a_saved_ignore_silences_no_alarm(on_terminal, cli, tmp_path):
+    text = "age,sex,Remarks\n22,f,no chest pain\n22,f,came with son\n"
+    (tmp_path / "first.csv").write_text(text)
+    on_terminal("batch", "first.csv", typed="1")
+    assert "Read data row 1 yourself" in cli("batch", "first.csv").stderr
+    (tmp_path / "second.csv").write_text(text + "22,f,RBS 480\n")
+    assert "RBS 480" in cli("batch", "second.csv", status=2).stderr
+    assert len(rows(on_terminal("batch", "second.csv", typed="1"))) == 3
+    assert "Read data row 1, 3 yourself" in cli("batch", "second.csv").stderr
+
+
+def test_no_maps_unit_is_believed_against_the_values(on_terminal, cli, tmp_path):
+    (tmp_path / "first.csv").write_text("age,sex,NBZ\n22,f,90\n22,f,95\n")
+    (tmp_path / "second.csv").write_text("age,sex,NBZ\n22,f,5.0\n22,f,21.7\n")
+    on_terminal("batch", "first.csv", typed="fasting_glucose_mgdl")
+    for words in ([], ["--map", "first.map.toml"]):
+        assert 'fasting_glucose_mmol = "NBZ"' in cli("batch", "second.csv", *words, status=2).stderr
+    people = rows(on_terminal("batch", "second.csv", typed="2"))
+    assert [(row["action"], "low" in row["reasons"]) for row in people] == [("routine", False), ("urgent", False)]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("age,sex,Remarks\n22,f,meter showed HI\n", "showed HI"),
+        ("age,sex,Remarks\n22,f,repeat 420\n", "repeat 420"),
+        ("age,sex,Clinic finding\n22,f,Diabetes confirmed\n", 'clinic_outcome = "Clinic finding"'),
+        ("Age/Sex,fbs\n45/M,90\n55/F,90\n", "Give each its own column"),
+    ],
+)
+def test_text_that_would_be_lost_stops_the_reading(batch, text, cause):
+    with pytest.raises(GlyscreenError, match=cause):
+        batch(text, glucose_unit="mgdl")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "age,sex,FBS (mg/dL),Repeat FBS (mg/dL)\n22,f,88,130\n22,f,88,90\n",
+        "age,sex,Blood sugar (mg/dL),State\n22,f,130,F\n22,f,130,Random\n",
+    ],
+)
+def test_the_suggested_lines_keep_a_fasting_reading_fasting(batch, text):
+    with pytest.raises(GlyscreenError) as stop:
+        batch(text)
+    lines = [line.strip(" #") for line in str(stop.value).splitlines() if "glucose_mgdl =" in line]
+    assert [row["action"] for row in batch(text, toml="\n".join(["[columns]", *lines]))] == ["refer", "routine"]
+
+
+@pytest.mark.parametrize(
+    "toml", [None, '[columns]\nfasting_glucose_mgdl = { column = "Blood sugar", when = { 6 = "Fasting" } }']
+)
+def test_subheadings_may_be_units_and_words(batch, toml):
+    header = "Age,Sex,Vitals,,Blood sugar,\n,,Height (cm),BP,mg/dL,Fasting/Random\n"
+    people = batch(header + "22,f,160,110/70,130,Fasting\n22,f,160,110/70,130,Random\n", toml=toml)
+    assert [row["action"] for row in people] == ["refer", "invalid" if toml else "routine"]
+
+
+def test_a_clinics_numbering_and_a_geopoint_raise_no_question(batch):
+    header = "age,sex,ASHA name,OPD No,House No,Token,gps-Accuracy,_gps_precision\n"
+    assert len(batch(header + "22,f,Mina,101,7,21,4.5,4.5\n" * 3)) == 3
+
+
+@pytest.mark.parametrize("own_id", ["pid", "name"])
+def test_steps_interview_date_dates_those_who_were_imported_without_it(cli, own_id):
+    text = f"{own_id},i4,c1,age,m11,m12\n1,{{0}},1,50,170,70\n2,{{0}},2,44,160,80\n"
+    for day in ("3", "2026-11-02"):
+        cli("register", "import", "-", "--preset=steps", stdin=text.format(day))
+    assert [row["visits"] for row in rows(cli("register", "list").stdout)] == ["1", "1"]
+    assert [row["recorded_at"] for row in rows(cli("register", "export").stdout)].count("2026-11-02") == 2

@@ -9,7 +9,7 @@ from typing import Any
 from glyscreen.columns.cells import units_of
 from glyscreen.columns.checks import MOST_CODES
 from glyscreen.columns.dates import ORDERS, possible_dates
-from glyscreen.columns.drafts import column_name, map_text, suggestions
+from glyscreen.columns.drafts import can_join, column_name, map_text, suggestions
 from glyscreen.columns.maps import BIRTH_DATE, Document, as_list
 from glyscreen.columns.options import GLUCOSE_UNITS
 from glyscreen.columns.plan import Fault, Plan
@@ -86,9 +86,8 @@ class _Answer:
         return entry
 
     def _give(self, name: str, position: int) -> None:
-        """Another column for a yes / no field joins the one that gives it already."""
         plan, entry = self._plan, self._entry(name)
-        own = plan.columns_of(name) if plan.fields.get(name, YES_NO).kind == "yes_no" else ()
+        own = plan.columns_of(name) if can_join(plan, name) else ()
         earlier = as_list(entry.get("column", [column_name(plan, other) for other in own]))
         entry["column"] = list(dict.fromkeys([*earlier, column_name(plan, position)]))
         if units := units_of(name):
@@ -103,12 +102,22 @@ class _Answer:
         choices = [IGNORE, *chain(*suggestions(plan, position, field))]
         choices += [BY_ROW] if any(name.startswith(GLUCOSE_TESTS) for name in choices) else []
         chosen = _choose(choices, "Its number, or a field's name:", [*plan.fields, *RECORD_COLUMNS, BIRTH_DATE])
+        self._take_back(position)
         if chosen == IGNORE:
-            self.document["ignore"] = [*as_list(self.document.get("ignore", [])), column_name(plan, position)]
+            self.document["ignore"].append(column_name(plan, position))
         elif chosen == BY_ROW:
             self._by_row(position)
         else:
             self._give(chosen, position)
+
+    def _take_back(self, position: int) -> None:
+        """What a saved map said of a column that is open again."""
+        own = column_name(self._plan, position)
+        self.document["ignore"] = [name for name in as_list(self.document.get("ignore", [])) if name != own]
+        for name in [name for name in self._entries if own in as_list(self._entry(name).get("column", []))]:
+            self._entry(name)["column"] = others = [it for it in as_list(self._entry(name)["column"]) if it != own]
+            if not others:
+                del self._entries[name]
 
     def _free_columns(self) -> dict[str, int]:
         plan = self._plan

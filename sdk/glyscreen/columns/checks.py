@@ -1,11 +1,13 @@
 """Look over a finished plan for what would be misread or missed."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from glyscreen.columns.cells import code_of, encoder, usable_value
 from glyscreen.columns.plan import Plan
-from glyscreen.columns.unused import answers_in, is_watched
+from glyscreen.columns.spellings import own_meaning, unit_named
+from glyscreen.columns.unused import alarms_in, answers_in, is_watched
 from glyscreen.decision.answers import fold, is_absent, parse_number
 from glyscreen.decision.coding import Field
 from glyscreen.decision.fields import BLOOD, HABITS, HISTORY
@@ -15,6 +17,7 @@ from glyscreen.interview.questions import REQUIRED
 # No meter shows more than 33.3 mmol/L, and few people are awake under 35 mg/dL.
 BETWEEN_UNITS = 35
 MOST_CODES = 12
+_AGE_AND_SEX = re.compile(r"\s*(?:\d+[^\d/]{0,6}/ ?[^\W\d]+|[^\W\d]+ ?/ ?\d+[^\d/]{0,6})\s*")
 
 
 def _check_required(plan: Plan, has_known_ids: bool) -> None:
@@ -68,14 +71,20 @@ def _unit_of_values(field: Field, cells: Sequence[str]) -> str | None:
 def _check_values(plan: Plan, field: Field) -> None:
     recipe = plan.recipes[field.name]
     cells = plan.sample(recipe)
-    if field.name not in plan.unit_given and (unit := _unit_of_values(field, cells)):
-        own = field.name if field.kind == "number" else ""  # glucose has a field for each unit
+    if unit := _unit_of_values(field, cells):
+        # Glucose has a field for each unit. Where a second column gives its kind, no one field is the cure.
+        twin = f"{own_meaning(field.name).quantity}_{unit_named(unit)}" if len(recipe.columns) == 1 else ""
+        own = field.name if field.kind == "number" else twin
         for column in recipe.columns if recipe.how == "mean" else recipe.columns[:1]:
             plan.ask(
                 f"{plan.title(column)} would be read in {field.unit}, but its values look like {unit}.", column, own
             )
     elif _has_unclear_codes(field, cells):
-        if "birth" not in recipe.how:
+        if field.name in REQUIRED and all(map(_AGE_AND_SEX.fullmatch, cells)):
+            plan.ask(
+                f"{plan.title(recipe.columns[0])} holds age and sex, as in {cells[0]!r}. Give each its own column."
+            )
+        elif "birth" not in recipe.how:
             _ask_about_codes(plan, field.name, [cell for position in recipe.columns for cell in plan.sample(position)])
         elif all(fault.column is not None for fault in plan.faults):  # an unknown order of dates hides every age
             plan.ask(f"no date of birth in {plan.title(recipe.columns[0])} can be read. Write them as 1970-12-25.")
@@ -87,9 +96,11 @@ def look_through(plan: Plan, people: Iterable[Block], for_consent: bool = False)
     consents: set[str] = set()
     for block in filter(len, people) if plan.watched or consent else ():
         for position in sorted(plan.watched):
-            if answers := answers_in(plan.table.header[position], block.column(position)):
-                examples = ", ".join(repr(text[:30]) for text in answers[:4])
-                plan.ask(f"{plan.title(position)} is not used, and may hold answers: {examples}.", position)
+            column, is_ignored = block.column(position), position in plan.ignored
+            if answers := (alarms_in if is_ignored else answers_in)(plan.table.header[position], column):
+                examples = ", ".join(repr(text[:30]) for text in answers[:8])
+                state = "was ignored in another file, but here" if is_ignored else "is not used, and"
+                plan.ask(f"{plan.title(position)} {state} may hold answers: {examples}.", position)
                 plan.watched.remove(position)
         consents.update(consent.of_block(block).texts if consent else ())
     if unclear := [text for text in consents if text not in ("yes", "no") and not is_absent(text)]:
@@ -105,3 +116,4 @@ def check(plan: Plan, has_known_ids: bool) -> None:
         header = plan.table.header
         plan.watched = {n for n in plan.free_columns() if is_watched(header[n]) and header[n] != DAMAGED}
         plan.watched -= set() if header[0].strip() else {0}  # a data frame's index
+        plan.watched |= plan.ignored if plan.saved_for == "another file" else set()

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from glyscreen.columns.cells import code_of, reader, units_of
 from glyscreen.columns.dates import ORDERS
 from glyscreen.columns.plan import Conditions, Plan, Recipe, one_answer, routed
-from glyscreen.columns.spellings import meaning_of, unit_named
+from glyscreen.columns.spellings import key, meaning_of, unit_named
 from glyscreen.decision.answers import encode
 from glyscreen.decision.coding import UNREADABLE
 from glyscreen.errors import GlyscreenError
@@ -92,13 +92,17 @@ class _Entry:
             raise GlyscreenError(f'{self._where} needs either {{ column = "q1" }} or {{ value = "no" }}.')
 
     def _position(self, column: object) -> int:
-        if type(column) is int and 0 < column <= len(self._plan.table.header):
-            return column - 1
-        if (position := self._plan.find(_text(column, self._where))) is None:
+        """By its name, which may leave out the unit, or by its number. TOML makes text of a number that is a key."""
+        header, name = self._plan.table.header, _text(column, self._where)
+        if type(column) is not int and (position := self._plan.find(name)) is not None:
+            return position
+        rests = (key(own).removeprefix(key(name)) if key(own).startswith(key(name)) else "" for own in header)
+        found = [n for n, rest in enumerate(rests) if name == str(n + 1) or (key(name) and unit_named(rest))]
+        if len(found) != 1:
             raise GlyscreenError(
                 f"{self._where}: {self._plan.table.name} has no column {column!r}. Correct or remove that line."
             )
-        return position
+        return found[0]
 
     def _answer(self, value: object) -> str:
         answer, field = _text(value, self._where), self._plan.fields.get(self._name)
@@ -124,7 +128,6 @@ class _Entry:
             return Recipe((), constant=(reader(plan.fields.get(name, name)) or str)(self._answer(table["value"])))
         values = dict.fromkeys(_texts(table.get("missing", []), self._where), "")
         values |= {code: self._answer(answer) for code, answer in _table(table.get("values", {}), self._where).items()}
-        plan.unit_given |= {name} if "unit" in table else set()
         return one_answer(
             name, [plan.column(name, n, self._unit(n), values, plan.has_pairs(n)) for n in self.positions]
         )
@@ -147,7 +150,9 @@ def add_map(plan: Plan, user_map: Map) -> None:
         raise GlyscreenError(f'{where}: dates must be "day-first" or "month-first".')
     plan.missing = dict.fromkeys(_texts(document.get("missing", []), f"{where}: missing"), "")
     for column in as_list(document.get("ignore", [])):
-        plan.set_aside.update([column - 1] if type(column) is int else plan.find_all(_text(column, f"{where}: ignore")))
+        plan.ignored.update([column - 1] if type(column) is int else plan.find_all(_text(column, f"{where}: ignore")))
+    plan.ignored.intersection_update(range(len(plan.table.header)))
+    plan.set_aside |= plan.ignored
     lines = {name.strip().lower(): value for name, value in _table(document.get("columns", {}), where).items()}
     shared: dict[tuple[int, ...], list[tuple[str, Recipe, Conditions]]] = defaultdict(list)
     for name, value in lines.items():

@@ -24,8 +24,14 @@ from glyscreen.decision.answers import is_absent
 from glyscreen.decision.coding import Field
 from glyscreen.files.atomic import write_file
 from glyscreen.files.reading import open_table
-from glyscreen.files.table import Hints, Table, carried_right
+from glyscreen.files.table import Hints, carried_right
 from glyscreen.history.records import EXTRA, RECORD_COLUMNS
+
+
+def _joined(heading: str, name: str) -> str:
+    """A heading that is no part of a known name is a group's."""
+    whole, grouped = f"{heading} {name}", f"{heading}/{name}"
+    return grouped if meaning_of(grouped) and not meaning_of(whole) else whole
 
 
 def _second_header(header: Sequence[str], row: Sequence[str]) -> list[str] | None:
@@ -36,15 +42,18 @@ def _second_header(header: Sequence[str], row: Sequence[str]) -> list[str] | Non
     if len(filled) > 1 and all(re.match("#[a-z]", cell) for cell in filled):
         return list(header)
     above = carried_right(header)
-    names = [f"{over} {cell}" if cell.strip() else name for over, name, cell in zip(above, header, row, strict=True)]
+    names = [_joined(over, cell) if cell.strip() else name for over, name, cell in zip(above, header, row, strict=True)]
     # Words that stand only under merged headings, or that make known names of those above them.
     is_merged = [not (left.strip() and right.strip()) for left, right in pairwise([*header, "end"])]
     below = [n for n, cell in enumerate(row) if cell.strip()]
-    is_wordy = len(below) > 1 and all(re.match(r"\d?[^\W\d]", row[n].strip()) and not unit_named(row[n]) for n in below)
-    if is_wordy and all(is_merged[n] or meaning_of(names[n]) for n in below):
-        return names
     # M and Y are a man and a yes more often than metres and years.
     units = [cell for cell in filled if unit_named(cell) and key(cell) not in ("m", "y")]
+    worded = [n for n in below if row[n].strip() not in units]
+    is_wordy = len(below) > 1 and all(
+        re.match(r"\d?[^\W\d]", row[n].strip()) and not unit_named(row[n]) for n in worded
+    )
+    if worded and is_wordy and all(is_merged[n] or meaning_of(names[n]) for n in below):
+        return names
     if 2 * len(units) < len(filled) or any(cell[0].isdigit() and not unit_named(cell) for cell in filled):
         return None
     return [
@@ -55,21 +64,21 @@ def _second_header(header: Sequence[str], row: Sequence[str]) -> list[str] | Non
     ]
 
 
-def _plan(table: Table, fields: Sequence[Field], options: ReadOptions, user_map: Map, keep: Sequence[str]) -> Plan:
+def _plan(plan: Plan, options: ReadOptions, user_map: Map, keep: Sequence[str]) -> None:
     # A map speaks of this file, and so wins over the programme's unit, which is only that of its own meters.
     usual = options.programme.glucose_unit if options.programme else None
     unit = options.glucose_unit if options.glucose_unit != usual else None
     given = ReadOptions(
         options.preset or user_map.setting("preset"), None, unit or user_map.setting("glucose_unit") or usual
     )
-    plan = Plan(table, fields)
+    table = plan.table
     plan.ignores_rest = options.ignore_rest
     add_map(plan, user_map)
     if given.preset:
         add_preset(plan, given.preset, given.glucose_unit)
     elif not user_map.document.get("columns") and looks_like_steps(plan):
         plan.ask("this looks like a WHO STEPS file, whose b5 is a blood result. Add --preset steps.")
-        return plan
+        return
     add_questions(plan, options.questions)
     known = (*plan.fields, *(() if plan.is_research else RECORD_COLUMNS))
     kept = {
@@ -90,7 +99,6 @@ def _plan(table: Table, fields: Sequence[Field], options: ReadOptions, user_map:
     if keep and (serial := next(serials, None)) is not None:
         plan.recipes[SERIAL] = Recipe((serial,), str.strip)
     check(plan, options.knows_ids and not plan.recipes.keys().isdisjoint((SERIAL, "record_id", *kept)))
-    return plan
 
 
 @contextmanager
@@ -113,7 +121,13 @@ def open_plan(
             )
 
         def plan_by(document: Document) -> Plan:
-            plan = _plan(table, fields, options, Map(user_map.name, document), keep)
+            plan = Plan(table, fields)
+            if user_map.name and not options.map_file:
+                is_own = (
+                    Path(user_map.name) == Path(path).with_suffix(SAVED_SUFFIX) or document is not user_map.document
+                )
+                plan.saved_for = "this file" if is_own else "another file"
+            _plan(plan, options, Map(user_map.name, document), keep)
             plan.needs_consent = needs_consent
             look_through(plan, [only_people(plan, plan.first_rows)])
             if plan.faults or asks:  # so that every question comes at once

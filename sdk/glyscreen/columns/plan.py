@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -113,8 +113,10 @@ class Plan:
         """Unused columns that may yet turn out to hold answers."""
         self.working: set[int] = set()
         """Our own form's notes and intermediate steps, too many to list."""
-        self.unit_given: set[str] = set()
-        """Fields whose unit a map states, and is believed."""
+        self.ignored: set[int] = set()
+        """The columns that a map ignores."""
+        self.saved_for: Literal["", "this file", "another file"] = ""
+        """Whose map it is, if it was found beside the file and not given."""
         self.map_name = ""
         self.needs_consent = self.ignores_rest = False
         self.birth_dates: list[int] = []

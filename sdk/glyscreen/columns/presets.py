@@ -8,7 +8,8 @@ from glyscreen.columns.spellings import key
 from glyscreen.columns.steps import add_steps
 
 # The tool's own columns, for the record columns that the form itself does not fill.
-_RECORD_COLUMNS = {
+_RECORD_COLUMNS: dict[str, dict[str, tuple[str, ...]]] = {
+    "steps": {"recorded_at": ("i4",)},
     "odk": {"recorded_at": ("start", "SubmissionDate"), "device": ("DeviceID",), "worker": ("SubmitterID",)},
     "kobo": {"recorded_at": ("start", "_submission_time"), "device": ("deviceid",), "worker": ("_submitted_by",)},
     "commcare": {"recorded_at": ("started_time", "completed_time"), "device": ("deviceID",), "worker": ("username",)},
@@ -43,8 +44,7 @@ def _add_redcap(plan: Plan) -> None:
 def add_preset(plan: Plan, preset: str, glucose_unit: str | None) -> None:
     if preset == "steps":
         add_steps(plan, glucose_unit)
-        return
-    if preset == "redcap":
+    elif preset == "redcap":
         _add_redcap(plan)
         return
     header = plan.table.header
@@ -57,5 +57,6 @@ def add_preset(plan: Plan, preset: str, glucose_unit: str | None) -> None:
     filled = {meaning.quantity for meaning in map(header_meaning, header) if meaning}
     for name, columns in _RECORD_COLUMNS[preset].items():
         found = [position for column in columns for position in plan.find_all(column)]
-        if found and name not in filled:
+        # In some versions of STEPS, i4 is a code.
+        if found and name not in filled and not (preset == "steps" and all(map(str.isdecimal, plan.sample(found[0])))):
             plan.add(name, plan.column(name, found[0]))

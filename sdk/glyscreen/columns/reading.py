@@ -68,7 +68,7 @@ def as_records(count: int, cells: Mapping[str, Column], date_orders: set[str], n
     if strange := sorted(repr(text) for text in records["clinic_outcome"].texts if not is_outcome(text.split())):
         notes.append(
             f"The outcome {listed(strange)} is unknown or contradicts itself, and settles no referral. "
-            f"Outcomes are: {', '.join(CLINIC_OUTCOMES)}."
+            f"Outcomes are: {', '.join(CLINIC_OUTCOMES)}. A map's `values` can say which each one is."
         )
     return Records(count, texts | changes, (texts | changes).__getitem__)
 

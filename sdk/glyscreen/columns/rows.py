@@ -11,6 +11,7 @@ from glyscreen.columns.checks import look_through
 from glyscreen.columns.drafts import refusal
 from glyscreen.columns.other_rows import only_people, without
 from glyscreen.columns.plan import BORN, LEFT_OUT, SERIAL, TOLD, Plan
+from glyscreen.columns.unused import alarms_in
 from glyscreen.decision.fields import FIELD
 from glyscreen.errors import listed
 from glyscreen.files.block import DAMAGED, Block, Column
@@ -43,6 +44,7 @@ class Columns:
         """The rows that are people."""
         rows = totals = misaligned = 0
         examples: list[int] = []
+        alarming: dict[int, list[int]] = {n: [] for n in sorted(self._plan.ignored) if self._plan.saved_for}
         self.left_out, blocks = [], self.table.blocks()
         for whole in blocks:
             people = only_people(self._plan, whole)
@@ -54,12 +56,22 @@ class Columns:
             if len(people) and len(block := without(people, self._marked(people, rows + len(self.left_out)))):
                 examples += [rows + number + 1 for number in self.misaligned(block)[: 10 - len(examples)]]
                 misaligned += len(self.misaligned(block))
+                for position, found in alarming.items():
+                    column = block.column(position)
+                    if alarms := set(alarms_in(self.table.header[position], column)):
+                        found += (rows + 1 + np.flatnonzero(column.mapped(alarms.__contains__, bool))).tolist()
                 rows += len(block)
                 yield block
         self._plan.watched.clear()  # a second pass need not look again
         self.closing_notes = [
             *([f"Left out {totals} row(s) of totals or repeated column names."] if totals else []),
             *([f"Correct data row {listed(examples, misaligned)}: {MISALIGNED}."] if misaligned else []),
+            *(
+                f"Read data row {listed(found)} yourself: {self._plan.title(position)} is ignored, but may hold a "
+                "reading or a danger sign there."
+                for position, found in alarming.items()
+                if found
+            ),
             *_describe_left_out(self.left_out),
         ]
 

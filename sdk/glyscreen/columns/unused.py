@@ -17,9 +17,15 @@ HIGHEST_READING = FIELD["random_glucose_mgdl"].high
 _READING = re.compile(r"(?:[fr][ :-]?|[<>≤≥~=]*+ ?)([\d.,٫]{1,20}+)(?: ?[/-] ?\d{2,3}+)? ?[^\d]{0,12}+")
 # Within any text: a named reading, one with its unit, a pressure or a danger sign.
 _NAMED_READING = r"\b(?:[a-z]?[fr]b[sg]|cbg|bp|sugar|gl[uy]c\w*|hba1c)\b\D{1,8}?(?:\d|\bhi\b|\blo\b)"
-_ALARM = re.compile(rf"{_NAMED_READING}|\d ?(?:mg/dl|mmol)|\s[12]\d\d/\d\d\d?\b|{vocabulary.ALARMS}", re.IGNORECASE)
+_METER = r"(?-i:\b(?:HI|LO)\b)|\bmeter\b\D{1,12}?(?:\d|\b(?:hi|lo|high|low)\b)|\bre(?:peat|check)\w{0,3}\W{1,3}\d{3}\b"
+_ALARM = re.compile(
+    rf"{_NAMED_READING}|{_METER}|\d ?(?:mg/dl|mmol)|\s[12]\d\d/\d\d\d?\b|{vocabulary.ALARMS}", re.IGNORECASE
+)
 _ANSWER_WORDS = frozenset({*YES_NO_WORDS, *KETONE_WORDS, *fold(vocabulary.OTHER_ANSWERS).split(",")} - {"none", "f"})
 _DATE_OR_TIME = re.compile(r"\d+[:/.-]\d+[:/.-]\d|\d:\d\d")
+_GEOPOINT_PART = re.compile(
+    r"-Accuracy$|^_.+_(?:latitude|longitude|altitude|precision)$|/properties/accuracy$|/coordinates(?:/\d)?$"
+)
 _RECORD_NAMES = frozenset(key(name) for name in COLUMNS if name not in FIELD)
 _WEIGHTY = (*SAFETY, *GLUCOSE_TESTS, "glucose", "hba1c")
 _SHORT_WORD, _SHORT_IN_OTHER_SCRIPT, _FEW_WORDS = 4, 8, 3
@@ -51,6 +57,7 @@ def is_harmless(header: str) -> bool:
         or header.endswith("(choice=None)")
         or re.sub(r"^previous(.*?)\d*$", r"\1", key(header)) in keys(vocabulary.BOOKKEEPING)
         or any(described & {name, re.sub("(?:name|code|number|no)$|^name", "", name)} for name in names)
+        or bool(_GEOPOINT_PART.search(header))
     )
 
 
@@ -64,14 +71,22 @@ def names_an_answer(header: str) -> bool:
     return bool(meaning_of(header)) or not quantities_in(header).isdisjoint(_WEIGHTY)
 
 
+def names_a_finding(header: str) -> bool:
+    return not keys(vocabulary.FINDINGS).isdisjoint(words(header))
+
+
+def alarms_in(header: str, column: Column) -> list[str]:
+    """Those of a column's texts that have a reading or a danger sign in them."""
+    texts = [text for text in column.texts if text != header]
+    return list(filter(_ALARM.search, texts)) if _ALARM.search("\n".join(texts)) else []
+
+
 def answers_in(header: str, column: Column) -> list[str]:
     """Those of a watched column's texts that could be answers."""
-    texts = [text for text in column.texts if text != header]
-    alarms = list(filter(_ALARM.search, texts)) if _ALARM.search("\n".join(texts)) else []
-    if alarms or is_harmless(header):
+    if (alarms := alarms_in(header, column)) or is_harmless(header):
         return alarms
-    given = [text for text in texts if not is_absent(text)]
-    if names_an_answer(header):
+    given = [text for text in column.texts if text != header and not is_absent(text)]
+    if names_an_answer(header) or names_a_finding(header):
         return [text for text in given if not _DATE_OR_TIME.search(text)]
     # A few short words, over and over or among blanks, are yes and no in some language.
     is_repeated = 1 < len(column.texts) < len(column.index)

@@ -92,7 +92,8 @@ QUANTITIES = {
     "time since last meal hours, time since last meal hrs, time since last meal h, heures depuis le dernier repas, "
     "horas desde la última comida",
     "fasted": "fasting, fasting status, fasting state, à jeun, en ayunas",
-    "glucose_state": "glucose type, sugar type, glucose test type, test type",
+    "glucose_state": "glucose type, sugar type, glucose test type, test type, type of test, "
+    "fasting/random, random/fasting, fasting or random",
     "glucose_unit": "glucose unit, glucose units, sugar unit, sugar units",
     "worker": "health worker, chw, enumerator, interviewer",
     "village": "kijiji, aldea, गाँव",
@@ -124,7 +125,8 @@ HARMLESS = (
     f"{NOTES}, pid, person, name, first name, last name, full name, nom, nombre, jina, नाम, phone, telephone, mobile, "
     "contact, contact phone, address, village, household, region, district, ward, site, camp, clinic, cluster, psu, "
     "stratum, strata, latitude, longitude, altitude, ethnicity, education, occupation, marital status, income, "
-    "alcohol, hip, cholesterol, total cholesterol, hdl, ldl, triglycerides, sample weight, exam weight, fasting weight"
+    "asha, anm, opd, ipd, house, token, alcohol, hip, cholesterol, total cholesterol, hdl, ldl, triglycerides, "
+    "sample weight, exam weight, fasting weight"
 )
 # The same, but only as a whole header: numbering, what servers add, and our own output.
 BOOKKEEPING = (
@@ -138,6 +140,8 @@ OTHER_ANSWERS = (
     "hi,lo,high,x,✓,✔,√,☑,✅,checked,unchecked,positive,pos,present,absent,ja,nein,sim,não,tak,da,да,нет,так,evet,hayır,"
     "ya,tidak,oo,có,không,ano,igen,kyllä,ναι,כן,نعم,لا,بله,ہاں,হ্যাঁ,না,हो,होइन,छ,ஆம்,ใช่,예,네,아니오,是,否,有,无,はい,አዎ"
 )
+# Words that make a header a clinic's finding, perhaps.
+FINDINGS = "finding, findings, outcome, diagnosis, diagnostic, diagnóstico, utambuzi, निदान"
 # What stops the reading in any text, even in notes.
 ALARMS = "unconsci|inconsci|drowsy|somnol|vomit|vomis|vómit|kutapika|chest pain|collapse|convuls|बेहोश|उल्टी"
 # Parts of names that suggest a field. They only choose what is offered.
