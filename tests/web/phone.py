@@ -35,6 +35,7 @@ FILL_STEP = """(answers) => {
             tick(id, text ?? (id === "eaten" ? "unknown" : "no"));
         }
     }
+    if (form.isConnected) find("[name=none]")?.scrollIntoView({ block: "center" });
 }"""
 # No test waits out a double tap, unless it is about one.
 NO_SETTLING = """

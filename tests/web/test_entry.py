@@ -52,6 +52,16 @@ def test_a_list_needs_an_answer_and_a_yes_is_one_tap_like_a_no(phone, tmp_path):
     assert [row[name] for name in ("family_history", "high_glucose_told", "hypertension_told")] == ["yes", "", "no"]
 
 
+def test_a_tick_does_not_make_a_no_of_rows_that_are_out_of_sight(phone):
+    phone.screen({}, until="person")
+    phone.enter(age="30", sex="female", pregnant="yes")
+    phone.page.evaluate("scrollTo(0, 0)")
+    phone.try_forward()
+    assert phone.step == "person"
+    phone.forward()
+    assert phone.step == "body"
+
+
 def test_none_does_not_answer_a_question_that_appears_after_it(phone):
     phone.screen({}, until="person")
     phone.enter(none="yes", age="30", sex="female")

@@ -5,7 +5,7 @@ import pytest
 from glyscreen.decision.fields import FIELD
 from glyscreen.interview.units import unit_doubt
 from web.app_history import in_app
-from web.phone import HIGH_RISK, LOW_RISK
+from web.phone import HIGH_RISK, LOW_RISK, made_up, write_rows
 
 
 def test_the_app_doubts_the_readings_that_the_sdk_doubts():
@@ -44,6 +44,15 @@ def test_decimals_are_refused_in_mgdl_though_they_would_be_urgent(open_tab, publ
     phone.try_forward()
     phone.shows("shows no decimals")
     assert (phone.step, "Go to a clinic today" in phone.text) == ("glucose", False)
+
+
+def test_a_saved_reading_in_a_doubtful_unit_is_not_lost_by_correcting_something_else(phone, tmp_path):
+    record = made_up(random_glucose_mgdl="12.4")
+    phone.import_file(write_rows(tmp_path / "earlier.csv", [record]))
+    phone.open_person(record["participant_code"])
+    phone.press("Change answers")
+    phone.enter(danger_signs="drowsy")
+    assert [row["random_glucose_mgdl"] for row in phone.export(tmp_path / "out.csv")] == ["12.4"] * 2
 
 
 def test_hours_are_kept_only_with_a_reading_and_only_the_gravest_reason_is_worded(phone, tmp_path):

@@ -21,8 +21,7 @@ export const isRefused = (typed, question) => doubtAbout(typed, question) === "r
 export const asksUnit = (typed, question) => doubtAbout(typed, question) === "confirm";
 
 // Such a reading decides nothing, since the wrong unit would reverse the first aid.
-export const isInDoubt = (typed, question) =>
-  isRefused(typed, question) || (asksUnit(typed, question) && !typed[unitQuestion(question)]);
+export const isInDoubt = (typed, question) => Boolean(doubtAbout(typed, question)) && !typed[unitQuestion(question)];
 
 // Once the worker has gone on from them, a change in Settings must not turn readings into others.
 export function fixUnits(typed, unit = preferences().unit) {

@@ -106,6 +106,7 @@ export function formPage(view, id, step) {
     const [wrong] = sheet.complaints.keys();
     const mayEnd = sheet.isEnding && typed.consent === "yes" && !sheet.hasDoubt && !draft.repeat;
     if (wrong && !mayEnd) return pointTo(controls.get(wrong).node);
+    if (!sheet.isUrgent && list.revealUnseen()) return undefined;
     Object.assign(typed, sheet.answers);
     if (names.some((name) => READINGS.includes(name))) fixUnits(typed);
     if (draft.repeat?.step in REPEATS) draft.repeated.push(draft.repeat.step);

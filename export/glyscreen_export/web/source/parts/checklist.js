@@ -45,5 +45,13 @@ export function checklistControl(names, typed, onAnswers) {
     const known = rowsShown.filter((name) => typed[name] !== "unknown");
     none.checked = known.length > 0 && known.every((name) => typed[name] === "no");
   }
-  return { ...list, show };
+
+  // A row that is left unticked counts as a no, so none may be passed unseen. Gives whether it had to scroll.
+  function revealUnseen() {
+    const bottom = Math.min(innerHeight, document.querySelector("footer").getBoundingClientRect().top);
+    const unseen = rows.some((row) => !row.hidden && !typed[row.id] && row.getBoundingClientRect().bottom > bottom);
+    if (unseen) none.scrollIntoView({ block: "center" });
+    return unseen;
+  }
+  return { ...list, show, revealUnseen };
 }
