@@ -115,6 +115,17 @@ def test_after_a_danger_sign_a_correction_goes_through_and_keeps_what_little_is_
     assert [last[name] for name in ("danger_signs", "sex", "age", "symptoms")] == ["yes", "male", "", ""]
 
 
+def test_swapped_pressures_are_urgent_and_a_correction_cannot_just_clear_them(phone):
+    phone.screen(LOW_RISK | {"sbp": "115", "dbp": "190"})
+    assert phone.action == "urgent"
+    phone.press("Change answers")
+    phone.answer({}, until="body")
+    phone.try_forward()
+    phone.enter(sbp="", dbp="")
+    phone.try_forward()
+    assert phone.page.locator("#sbp .complaint").inner_text() == "This answer is needed."
+
+
 def change_unit(phone, unit):
     phone.press("/")
     phone.enter(unit=unit)

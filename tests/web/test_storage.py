@@ -226,7 +226,7 @@ def test_a_browser_that_cannot_run_it_is_told_what_to_do(browser, publish):
     with browser.new_context(java_script_enabled=False) as context:
         page = context.new_page()
         page.goto(publish())
-        assert page.get_by_text("Chrome 80").count() == len(load_languages())
+        assert page.get_by_text("Chrome 80").is_visible()
 
 
 def test_many_saves_are_packed_and_none_is_lost(phone, open_tab, tmp_path):

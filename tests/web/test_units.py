@@ -46,6 +46,18 @@ def test_decimals_are_refused_in_mgdl_though_they_would_be_urgent(open_tab, publ
     assert (phone.step, "Go to a clinic today" in phone.text) == ("glucose", False)
 
 
+@pytest.mark.parametrize("typed", ["22.4", "45"])
+def test_a_refused_reading_that_may_be_an_emergency_cannot_be_cleared(open_tab, publish, typed):
+    phone = open_tab(publish()).set_up("mgdl")
+    phone.screen(LOW_RISK, until="glucose")
+    for text in (typed, ""):
+        phone.enter(eaten="3", meter=text)
+        phone.try_forward()
+    assert phone.page.locator("#meter .complaint").inner_text() == "This answer is needed."
+    phone.answer({"meter": "403"})
+    assert phone.action == "urgent"
+
+
 def test_a_saved_reading_in_a_doubtful_unit_is_not_lost_by_correcting_something_else(phone, tmp_path):
     record = made_up(random_glucose_mgdl="12.4")
     phone.import_file(write_rows(tmp_path / "earlier.csv", [record]))

@@ -105,7 +105,8 @@ export function complaintAbout(draft, question, { flow, decision }) {
   if (!field?.unit) return typed[question] ? undefined : "check.required";
   const value = codeOf(field, typed[question]);
   if (value === UNKNOWN) {
-    return REQUIRED.includes(question) || draft.repeat?.questions.includes(question) ? "check.required" : undefined;
+    const required = [...REQUIRED, ...(draft.repeat?.questions ?? []), ...(draft.alarming ?? [])];
+    return required.includes(question) ? "check.required" : undefined;
   }
   if (!decision.problem[field.name]) return undefined;
   if (!(value >= field.low && value <= field.high)) return field.kind === "glucose" ? "check.glucose" : "check.range";

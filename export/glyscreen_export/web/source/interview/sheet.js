@@ -2,9 +2,9 @@
 
 import { latinDigits } from "../../../javascript/source/text.js";
 import { keptRecord, recordsOf } from "../records/kept.js";
-import { CONTACT_COLUMNS, PROGRAMME, TICKED } from "../shared.js";
+import { CONTACT_COLUMNS, PROGRAMME, REPEATS, TICKED } from "../shared.js";
 import { complaintAbout, visitSoFar } from "./answers.js";
-import { READINGS, asksUnit, fieldOf, isInDoubt, unitQuestion } from "./readings.js";
+import { READINGS, asksUnit, fieldOf, fitsBothUnits, isInDoubt, unitQuestion } from "./readings.js";
 import { emergenciesIn, endsHere, questionsOn } from "./steps.js";
 
 const OPTIONAL = ["village", "household", ...CONTACT_COLUMNS];
@@ -41,6 +41,14 @@ function mayGoOn(typed, name) {
   return Boolean(field?.unit) && 10 * Number(whole) <= field.high;
 }
 
+// The refused numbers that could be an emergency. They must be put right, since to clear them would end mildly.
+function alarmingAmong(refused, typed, { decision }) {
+  const readings = refused.filter((name) => READINGS.includes(name) && fitsBothUnits(typed, name));
+  const pressures = REPEATS.repeat_pressure;
+  const isCrisis = decision.reason.very_high_pressure && pressures.some((name) => refused.includes(name));
+  return [...readings, ...(isCrisis ? pressures : [])];
+}
+
 // `typing` names the box that the worker is in. Gives the `answers` that going on would keep, the questions that are
 // `shown`, the `complaints` by question, the key of the wording for a `refusal`, and what is urgent.
 export function sheetOf(draft, names, typing) {
@@ -70,6 +78,7 @@ export function sheetOf(draft, names, typing) {
     ),
     shown,
     complaints,
+    alarming: alarmingAmong([...complaints.keys(), ...names.filter((it) => isInDoubt(answers, it))], answers, visit),
     refusal: answers.consent === "no" ? "form.no_consent" : isTurnedAway && "programme.not_screened",
     isUrgent,
     isEnding,

@@ -54,7 +54,8 @@ export function formPage(view, id, step) {
     for (const [name, { node, complain }] of controls) {
       const complaint = showsComplaints && sheet.complaints.get(name);
       node.hidden = !sheet.shown.includes(name);
-      complain(complaint && say(complaint, fieldOf(typed, name)));
+      const way = ["check.unit", "check.glucose"].includes(complaint) ? ` ${say("app.change_unit")}` : "";
+      complain(complaint && say(complaint, fieldOf(typed, name)) + way);
       if (READINGS.includes(name)) node.querySelector("label").textContent = questionLabel(typed, name);
     }
     list.show(sheet.shown);
@@ -105,7 +106,11 @@ export function formPage(view, id, step) {
     // An urgent result waits only for consent, for a reading's unit, and for a repeat that would replace its reading.
     const [wrong] = sheet.complaints.keys();
     const mayEnd = sheet.isEnding && typed.consent === "yes" && !sheet.hasDoubt && !draft.repeat;
-    if (wrong && !mayEnd) return pointTo(controls.get(wrong).node);
+    if (wrong && !mayEnd) {
+      draft.alarming = [...new Set([...(draft.alarming ?? []), ...sheet.alarming])];
+      if (sheet.alarming.length) keepDraft(draft);
+      return pointTo(controls.get(wrong).node);
+    }
     if (!sheet.isUrgent && list.revealUnseen()) return undefined;
     Object.assign(typed, sheet.answers);
     if (names.some((name) => READINGS.includes(name))) fixUnits(typed);
