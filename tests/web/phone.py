@@ -266,6 +266,7 @@ class Phone:
         }""")
 
     def export(self, path):
+        self.page.wait_for_selector("header")
         if not self.page.locator("a[href='#exchange']").count():
             self.home()
         self.press("Export or import")

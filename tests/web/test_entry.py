@@ -56,7 +56,7 @@ def test_a_tick_does_not_make_a_no_of_rows_that_are_out_of_sight(phone):
     phone.screen({}, until="person")
     phone.enter(age="30", sex="female", pregnant="yes")
     phone.page.evaluate("scrollTo(0, 0)")
-    phone.try_forward()
+    phone.page.dispatch_event("footer .primary", "click")  # Playwright's own click would scroll
     assert phone.step == "person"
     phone.forward()
     assert phone.step == "body"

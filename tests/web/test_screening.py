@@ -95,7 +95,7 @@ def test_implausible_and_missing_answers_are_named_and_block_the_way(phone):
     phone.try_forward()
     assert phone.page.locator("#danger_signs .complaint").inner_text() == "This answer is needed."
     phone.answer(HIGH_RISK, until="body")
-    phone.enter(height_cm="250", weight_kg="40", waist_cm="34", sbp="80", dbp="100", pulse="7o")
+    phone.enter(height_cm="225", weight_kg="35", waist_cm="34", sbp="80", dbp="100", pulse="7o")
     phone.try_forward()
     assert phone.page.locator(".complaint:visible").all_inner_texts() == [
         "This height and weight do not fit together. Check both.",
