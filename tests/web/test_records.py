@@ -218,7 +218,7 @@ def test_a_diagnosed_person_s_retest_is_a_follow_up_and_a_second_low_is_urgent(p
     diagnosed = {"diagnosed_diabetes": "yes", "in_diabetes_care": "yes", "eaten": "3", "meter": "3.5"}
     phone.screen(HIGH_RISK | diagnosed)
     assert phone.action == "refer"
-    phone.press("Add a glucose result")
+    phone.press("Enter the test after sugar")
     phone.answer({"in_diabetes_care": "yes", "eaten": "3", "meter": "3.3"})
     assert phone.action == "urgent"
     phone.forward()

@@ -75,10 +75,28 @@ def test_a_reading_is_judged_only_when_whole_and_a_low_one_is_repeated_once(phon
     assert phone.action == "urgent"
     phone.shows("give sugar")
     phone.press("Enter the repeat")
+    phone.enter(had_sugar="no")
     phone.page.get_by_label("LO (too low").click()
     phone.forward()
     assert phone.action == "urgent"
-    assert "Enter the repeat" not in phone.text
+    assert ("Enter the repeat" in phone.text, "Enter the test after sugar" in phone.text) == (False, True)
+
+
+def test_a_reading_after_sugar_replaces_nothing_and_the_referral_stands(phone, tmp_path):
+    phone.screen(LOW_RISK | {"eaten": "10", "meter": "2.4"})
+    phone.press("Enter the repeat")
+    phone.enter(meter="5.2")
+    phone.try_forward()
+    assert phone.page.locator("#had_sugar .complaint").inner_text() == "This answer is needed."
+    phone.enter(had_sugar="yes")
+    phone.enter(meter="5.2")
+    phone.forward()
+    assert phone.action == "urgent"
+    phone.forward()
+    assert "Unfinished" not in phone.text
+    names = ("replaces", "fasting_glucose_mmol", "random_glucose_mmol")
+    rows = phone.export(tmp_path / "out.csv")
+    assert [[row[name] for name in names] for row in rows] == [["", "2.4", ""], ["", "", "5.2"]]
 
 
 def test_anyone_may_bring_a_reading_and_a_meter_s_limit_is_urgent(open_tab, publish, tmp_path):

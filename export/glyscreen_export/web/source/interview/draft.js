@@ -68,7 +68,7 @@ export const startFollowUp = (record) => openVisit(draftAfter("follow_up", recor
 // The test after sugar is a follow-up of one reading.
 export function startRetest(record) {
   const draft = draftAfter("follow_up", record, { consent: "yes", eaten: String(MEAL_HOURS.under_2) });
-  const repeat = { step: "clinic_if_still_low", questions: ["meter"] };
+  const repeat = { step: "give_sugar", questions: ["eaten", "meter"] };
   openVisit({ ...draft, step: "repeat", passed: STEPS, repeat });
 }
 
@@ -101,6 +101,7 @@ export function startRepeat(record, step) {
   }
   const questions = REPEATS[step].filter((question) => !READINGS.includes(question) || callsForRepeat(question));
   for (const question of [...questions, ...questions.map(unitQuestion)]) delete draft.typed[question];
+  if (step === "repeat_low_reading") questions.unshift("had_sugar");
   remove("drafts", draft.id);
   openDraft({ ...draft, step: "repeat", repeat: { step, questions }, known: [] });
 }

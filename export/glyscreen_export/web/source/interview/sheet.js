@@ -59,7 +59,7 @@ export function sheetOf(draft, names, typing) {
   const isUrgent = emergenciesIn(visitSoFar(whole)).length > 0;
   const confirmed = READINGS.filter((name) => asksUnit(answers, name) && name !== unfinished).map(unitQuestion);
   const tooYoung = isTooYoung({ ...draft, typed: answers }, visit) ? ["too_young"] : [];
-  const applying = ["consent", ...visit.asked, ...confirmed, ...tooYoung, ...OPTIONAL];
+  const applying = ["consent", "had_sugar", ...visit.asked, ...confirmed, ...tooYoung, ...OPTIONAL];
   const shown = answers.consent === "no" ? ["consent"] : names.filter((name) => applying.includes(name));
   const isEnding = isUrgent && endsHere(whole);
   // Someone who is known to be very ill may be unable to answer, and what they did say must still be saved.

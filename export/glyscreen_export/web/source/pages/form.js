@@ -1,7 +1,7 @@
 // One screen of questions. An urgent answer ends the visit there.
 
 import { visitSoFar } from "../interview/answers.js";
-import { addressOf, dropDraft, findDraft, keepDraft } from "../interview/draft.js";
+import { addressOf, dropDraft, findDraft, keepDraft, startRetest } from "../interview/draft.js";
 import { READINGS, fieldOf, fixUnits, unitQuestion } from "../interview/readings.js";
 import { saveDraft } from "../interview/saving.js";
 import { questionsToDraw, sheetOf } from "../interview/sheet.js";
@@ -13,7 +13,7 @@ import { button, element } from "../parts/dom.js";
 import { OTHER_TESTS, arranged, introduction, progressBar, titleKey } from "../parts/form-layout.js";
 import { questionControl, questionLabel } from "../parts/question.js";
 import { actionCard, notice } from "../parts/result.js";
-import { isErased } from "../records/kept.js";
+import { isErased, keptRecord } from "../records/kept.js";
 import { say, setPreferences } from "../records/preferences.js";
 import { REPEATS, TICKED } from "../shared.js";
 
@@ -73,6 +73,7 @@ export function formPage(view, id, step) {
 
   function answer(changes) {
     if (isErased(draft.code)) return replacePage("#"); // in another tab
+    if (changes.had_sugar === "yes") return retestInstead();
     const [name] = Object.keys(changes);
     const box = controls.get(name)?.node.querySelector("input.box");
     Object.assign(typed, changes);
@@ -128,6 +129,12 @@ export function formPage(view, id, step) {
   function finish() {
     saveDraft(draft);
     replacePage(`#person/${draft.code}`);
+  }
+
+  // A reading after sugar says nothing of whether the low one was right, so it replaces nothing.
+  function retestInstead() {
+    dropDraft(draft);
+    startRetest(keptRecord(id));
   }
 
   function back() {

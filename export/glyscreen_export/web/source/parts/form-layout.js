@@ -21,7 +21,7 @@ export function titleKey(draft, visit) {
 }
 
 export function introduction({ code, kind, step, repeat }, visit) {
-  if (repeat) return notice(say(`first.${repeat.step}`));
+  if (repeat) return repeat.step in REPEATS && notice(say(`first.${repeat.step}`));
   if (step === "danger" && visit.inputs.standing.unseen) return notice(say("reason.history_unseen"));
   if (step === "danger" && !recordsOf(code).length) {
     return element("a", { class: "aside", href: "#people" }, say("form.has_card"));

@@ -86,6 +86,7 @@ export function questionControl(typed, name, state, onAnswers) {
   const common = { name, onAnswer, value: typed[name] };
   const choose = (label, options, hint) => choiceControl({ ...common, label, hint, options });
   if (name === "consent") return choose(say("record.consent"), choiceLabels(["yes", "no"]));
+  if (name === "had_sugar") return choose(say("app.had_sugar"), choiceLabels(["yes", "no"]));
   if (name === "too_young") {
     return choose(say("programme.too_young", { age: PROGRAMME.youngest_age }), choiceLabels(["yes", "no"]));
   }

@@ -27,7 +27,7 @@ function firstSteps(record, steps) {
     .map((step) => [
       element("p", {}, say(`first.${step}`)),
       step in REPEATS && button("", () => startRepeat(record, step), say("app.enter_repeat")),
-      step === "clinic_if_still_low" && button("", () => startRetest(record), say("app.add_glucose")),
+      step === "give_sugar" && button("", () => startRetest(record), say("app.add_glucose")),
     ]);
   return lines.length > 0 && notice(element("h2", {}, say("heading.first")), lines);
 }
