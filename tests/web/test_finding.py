@@ -94,3 +94,19 @@ def test_the_timeline_gives_each_visit_its_own_date_and_readings(phone, tmp_path
         "Mar 1, 2026, 09:00\nNew screening\nBlood pressure (mmHg) 164/96",
     ]
     assert phone.needs[0] == "Clinic visit by Mar 15, 2026 Overdue"
+
+
+@pytest.mark.parametrize("village", ["", "Ferry"])
+def test_a_later_record_from_elsewhere_does_not_move_a_person(phone, tmp_path, village):
+    code = PEOPLE[7]["participant_code"]
+    later = made_up(participant_code=code, visit="follow_up", age="", sex="", clinic_outcome="did_not_attend")
+    phone.import_file(write_rows(tmp_path / "later.csv", [later | {"village": village}]))
+    phone.press("Done")
+    phone.press("Find a person")
+    phone.enter(search="hilltop 7")
+    phone.press(code)
+    phone.follow_up({})
+    phone.press("Referral slip")
+    phone.shows("Hilltop")
+    *_, last = (row for row in phone.export(tmp_path / "out.csv") if row["participant_code"] == code)
+    assert (last["village"], last["household"]) == ("Hilltop", "7")

@@ -2,6 +2,7 @@
 
 import pytest
 
+from glyscreen.history.codes import new_code
 from web.phone import HIGH_RISK, LOW_RISK, hosting
 
 PROGRAMME = """
@@ -96,3 +97,11 @@ def test_someone_young_and_well_needs_a_yes_which_changes_no_result(phone):
     phone.forward()
     phone.answer(LOW_RISK)
     assert phone.action == "routine"
+
+
+def test_someone_from_another_phone_is_not_given_this_one_s_village_or_clinic(phone, tmp_path):
+    phone.press("Find a person")
+    phone.enter(search=new_code())
+    phone.follow_up(REFERRED)
+    assert (phone.action, phone.page.input_value("[name=referred_to]")) == ("refer", "")
+    assert phone.export(tmp_path / "out.csv")[0]["village"] == ""

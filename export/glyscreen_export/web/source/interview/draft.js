@@ -4,10 +4,12 @@ import { screen } from "../../../javascript/source/screen.js";
 import { newRecordId } from "../history/additions.js";
 import { kindOf } from "../history/cells.js";
 import { codeOf } from "../history/coding.js";
+import { foldVisits } from "../history/fold.js";
+import { placeOf } from "../history/place.js";
 import { goTo } from "../navigation.js";
 import { newCode, randomShare } from "../records/codes.js";
 import { RECORD_FORMAT } from "../records/database.js";
-import { interviewOf, isErased, keptRecord } from "../records/kept.js";
+import { interviewOf, isErased, keptRecord, recordsOf } from "../records/kept.js";
 import { preferences } from "../records/preferences.js";
 import { read, readAll, remove, write } from "../records/store.js";
 import { MEAL_HOURS, REPEATS, REPLIES } from "../shared.js";
@@ -50,8 +52,8 @@ function blankDraft(kind, code, typed) {
   return { format: RECORD_FORMAT, id: newRecordId(), kind, code, draw: randomShare(), ...progress };
 }
 
-const draftAfter = (kind, { participant_code, village, household }, typed = {}) =>
-  blankDraft(kind, participant_code, { village, household, ...typed });
+const draftAfter = (kind, { participant_code: code }, typed = {}) =>
+  blankDraft(kind, code, { ...placeOf(foldVisits(recordsOf(code)), recordsOf(code)), ...typed });
 
 // A person has one unfinished visit at a time.
 function openVisit(draft) {
@@ -59,9 +61,8 @@ function openVisit(draft) {
   return begun ? goTo(addressOf(begun)) : openDraft(draft);
 }
 
-const draftHere = (kind, code) => blankDraft(kind, code, { village: preferences().village });
-export const startScreening = () => openDraft(draftHere("screening", newCode()));
-export const startUnseenFollowUp = (code) => openVisit(draftHere("follow_up", code));
+export const startScreening = () => openDraft(blankDraft("screening", newCode(), { village: preferences().village }));
+export const startUnseenFollowUp = (code) => openVisit(blankDraft("follow_up", code, {}));
 export const screenAgain = (record) => openVisit(draftAfter("screening", record));
 export const startFollowUp = (record) => openVisit(draftAfter("follow_up", record, { consent: "yes" }));
 
@@ -76,7 +77,7 @@ function draftCorrecting(record) {
   const { typed } = asTyped(record);
   const fromElsewhere = { draw: record.audit_selected === "yes" ? 0 : NEVER_DRAWN, passed: STEPS };
   const { signs, ...progress } = interviewOf(record) ?? fromElsewhere;
-  const blank = draftAfter(kindOf(record), record, { consent: "yes", signs, ...typed });
+  const blank = draftAfter(kindOf(record), record, { consent: "yes", household: record.household, signs, ...typed });
   const draft = { ...blank, id: record.record_id, ...progress };
   // A record does not hold "Don't know", but no screen is passed with one of these unanswered.
   const { asked } = visitSoFar(draft);

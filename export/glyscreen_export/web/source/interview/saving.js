@@ -3,6 +3,7 @@
 import { withResult } from "../history/additions.js";
 import { cellsWhere, filled } from "../history/cells.js";
 import { foldVisits, foldWith } from "../history/fold.js";
+import { placeOf } from "../history/place.js";
 import { openReferral, referralAfter, refers } from "../history/referral.js";
 import { keepContact } from "../records/contacts.js";
 import { interviewOf, keepRecord, keptRecord, recordsOf } from "../records/kept.js";
@@ -28,8 +29,10 @@ function withSampling({ passed, draw }, visit) {
 
 // A referral goes where an open one does, or else to the village's clinic.
 function withClinic(records, record) {
-  const ofVillage = PROGRAMME.village_clinics.find(([village]) => village === record.village)?.[1];
-  const clinic = record.referred_to ?? openReferral(foldVisits(records))?.clinic ?? ofVillage;
+  const visits = foldVisits(records);
+  const { village = record.village } = placeOf(visits);
+  const ofVillage = PROGRAMME.village_clinics.find(([name]) => name === village)?.[1];
+  const clinic = record.referred_to ?? openReferral(visits)?.clinic ?? ofVillage;
   const visit = foldWith(records, record);
   return filled({ ...record, referred_to: refers(visit) ? clinic : referralAfter(visit) && record.referred_to });
 }

@@ -77,7 +77,7 @@ export function formPage(view, id, step) {
     const [name] = Object.keys(changes);
     const box = controls.get(name)?.node.querySelector("input.box");
     Object.assign(typed, changes);
-    if (name === "village") setPreferences({ village: typed.village.trim() });
+    if (name === "village" && draft.kind === "screening") setPreferences({ village: typed.village.trim() });
     if (READINGS.includes(name)) {
       delete typed[unitQuestion(name)];
       for (const radio of controls.get(unitQuestion(name)).node.querySelectorAll("input")) radio.checked = false;

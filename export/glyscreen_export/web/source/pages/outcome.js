@@ -3,6 +3,7 @@
 import { correction, newVisit } from "../history/additions.js";
 import { lastOf } from "../history/cells.js";
 import { foldVisits } from "../history/fold.js";
+import { placeOf } from "../history/place.js";
 import { goBack, replacePage } from "../navigation.js";
 import { button, element } from "../parts/dom.js";
 import { outcomeControl } from "../parts/question.js";
@@ -20,8 +21,8 @@ export function outcomePage(view, code = "", id) {
   function save() {
     if (!clinic_outcome) return complain(say("check.required"));
     const { device, worker } = preferences();
-    const { consent, village, household } = lastOf(visits)?.record ?? {};
-    const cells = { participant_code: code, consent, worker, village, household, visit: "follow_up", device };
+    const consent = lastOf(visits)?.record.consent;
+    const cells = { participant_code: code, consent, worker, ...placeOf(visits), visit: "follow_up", device };
     const records = recordsOf(code);
     if (!old) keepRecord(newVisit(records, { ...cells, clinic_outcome }));
     else if (clinic_outcome !== old.record.clinic_outcome && !isErased(code)) {

@@ -3,6 +3,7 @@
 import { isMeasured, lastOf } from "../history/cells.js";
 import { today } from "../history/clock.js";
 import { foldVisits, listedNeed, needsAfter } from "../history/fold.js";
+import { placeOf } from "../history/place.js";
 import { openReferral } from "../history/referral.js";
 import { changeAnswers, draftsOf, screenAgain, startFollowUp } from "../interview/draft.js";
 import { backToList, replacePage } from "../navigation.js";
@@ -48,7 +49,8 @@ export function personPage(view, code) {
   const referral = openReferral(visits);
   const isDueAgain = last && listedNeed(needsAfter(last), today())?.name === "rescreen";
   const again = button("", () => screenAgain(record), say("app.screen_again"));
-  const who = whoIs(last?.answers ?? {}, record.village, record.household);
+  const { village, household } = placeOf(visits, records);
+  const who = whoIs(last?.answers ?? {}, village, household);
   function erase() {
     if (!confirm(say("app.confirm_erase", { code }))) return;
     erasePerson(code);

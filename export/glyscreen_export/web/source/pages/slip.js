@@ -4,6 +4,7 @@ import { model } from "../../../javascript/source/model.js";
 import { worthSaying } from "../../../javascript/source/wording.js";
 import { isMeasured, lastOf } from "../history/cells.js";
 import { foldVisits, shownAfter } from "../history/fold.js";
+import { placeOf } from "../history/place.js";
 import { openReferral } from "../history/referral.js";
 import { backTo } from "../navigation.js";
 import { button, element, hint, smallPrint } from "../parts/dom.js";
@@ -21,7 +22,7 @@ export function slipPage(view, code) {
   const last = lastOf(visits);
   const { action, reasons, problems } = shownAfter(last);
   const measured = referral.since.map(({ record }) => record).filter(isMeasured);
-  const place = ["village", "household"].map((name) => [say(`record.${name}`), last.record[name]]);
+  const place = Object.entries(placeOf(visits)).map(([name, text]) => [say(`record.${name}`), text]);
   const each = (group, codes) => codes.map((name) => say(`${group}.${name}`));
   return {
     title: say("app.slip"),

@@ -4,6 +4,7 @@ import { ACTIONS } from "../../../javascript/source/model.js";
 import { isErasure, lastOf } from "../history/cells.js";
 import { now, today } from "../history/clock.js";
 import { foldVisits, listedNeed, needsAfter } from "../history/fold.js";
+import { placeOf } from "../history/place.js";
 import { entriesByCode } from "./kept.js";
 import { read, write } from "./store.js";
 
@@ -15,13 +16,12 @@ let workedOut = 0; // since they were last stored
 // Someone whose every visit was withdrawn has no `action`.
 function summaryOf(entries) {
   const records = entries.map(({ cells }) => cells);
-  const last = lastOf(foldVisits(records));
-  const { participant_code, village, household } = last?.record ?? lastOf(records);
+  const visits = foldVisits(records);
+  const last = lastOf(visits);
   const isAhead = records.some(({ recorded_at }) => recorded_at?.slice(0, 10) > now().slice(0, 10));
   return {
-    code: participant_code,
-    village,
-    household,
+    code: records[0].participant_code,
+    ...placeOf(visits, records),
     order: lastOf(entries).order,
     age: last?.answers.age,
     sex: last?.answers.sex,
