@@ -142,3 +142,13 @@ def test_csv_is_read_as_a_spreadsheet_saves_it_and_survives_the_round_trip():
             texts += [file.getvalue(), file.getvalue().removesuffix(end)]
     assert in_app("csvRows", texts, ["csv.js"]) == [rows] * len(texts)
     assert in_app("(rows) => csvRows(csvText(rows).slice(1))", [rows], ["csv.js"]) == [rows]
+
+
+def test_not_having_gone_leaves_someone_from_another_phone_referred(phone):
+    phone.press("Find a person")
+    phone.enter(search=new_code())
+    phone.add_outcome("did_not_attend")
+    assert phone.action == "refer"
+    phone.add_outcome("diabetes")
+    assert phone.needs == []
+    assert phone.page.locator(".action").inner_text() == "Known diabetes: stay in the clinic's care"

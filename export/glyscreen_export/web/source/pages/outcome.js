@@ -24,9 +24,15 @@ export function outcomePage(view, code = "", id) {
     const consent = lastOf(visits)?.record.consent;
     const cells = { participant_code: code, consent, worker, ...placeOf(visits), visit: "follow_up", device };
     const records = recordsOf(code);
-    if (!old) keepRecord(newVisit(records, { ...cells, clinic_outcome }));
+    // Not to have gone implies a referral, which a device without the earlier records cannot see.
+    const isUnseen = (old ?? lastOf(visits))?.inputs.standing.unseen ?? true;
+    const answers = {
+      clinic_outcome,
+      ...(isUnseen && clinic_outcome === "did_not_attend" && { sent_to_clinic: "yes" }),
+    };
+    if (!old) keepRecord(newVisit(records, { ...cells, ...answers }));
     else if (clinic_outcome !== old.record.clinic_outcome && !isErased(code)) {
-      keepRecord(correction(records, old.record, { clinic_outcome }, worker));
+      keepRecord(correction(records, old.record, answers, worker));
     }
     return replacePage(`#person/${code}`);
   }

@@ -60,21 +60,30 @@ function clinicChoice({ since, latest, clinic }) {
   return pickControl("referred_to", clinics, clinic, choose).node;
 }
 
+// Where an action's own words would mislead.
+function headingKey({ record, answers }, action, need) {
+  if (action === "advise" && need?.name === "pressure_recheck") return "app.advise_pressure";
+  const isInCare = action === "not_screened" && record.visit !== "screening" && answers.diagnosed_diabetes === 1;
+  return isInCare ? "app.known_diabetes" : undefined;
+}
+
 export function visitResult(visit, referral) {
   const { record, outputs } = visit;
   const result = { ...shownAfter(visit), ...explanationOf(visit) };
   const words = inWords(result, say);
   const needs = needsAfter(visit);
   const awaitsTest = needs[0]?.name === "test";
-  const awaitsPressure = result.action === "advise" && needs[0]?.name === "pressure_recheck";
   const why = [...(referral && raised(outputs.earlier).length ? [say("app.clinic_still_due")] : []), ...words.why];
   const isAudited = awaitsTest && outputs.state.why.audit_selected && !outputs.reason.audit_selected;
+  const card = actionCard(result.action, headingKey(visit, result.action, needs[0]));
+  const steps = firstSteps(record, result.first_steps);
+  const isUrgent = result.action === "urgent";
   return [
+    isUrgent && card, // with large text, only the top is in sight
     !isOfToday(record) && hint(say("app.as_of", { date: dateInWords(record.recorded_at) })),
     record.clinic_outcome &&
       notice(element("h2", {}, say("record.clinic_outcome")), element("p", {}, outcomeInWords(record.clinic_outcome))),
-    firstSteps(record, result.first_steps),
-    actionCard(result.action, awaitsPressure ? "app.advise_pressure" : undefined),
+    isUrgent ? steps : [steps, card],
     referral && clinicChoice(referral),
     isAudited && notice(say("audit.selected")),
     titledList("heading.why", why.length ? why : [say("no_reason")]),
