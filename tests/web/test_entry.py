@@ -232,3 +232,17 @@ def test_the_slip_has_every_reading_since_the_referral_the_sign_and_no_fasting_s
     phone.press("Referral slip")
     assert all(text in phone.text for text in ("164/96", "5.1", "13.5", "An infected foot wound"))
     assert "without fasting" not in phone.text
+
+
+def test_a_visit_that_calls_for_a_clinic_is_flagged_when_left_and_saved_once_its_readings_are_in(phone):
+    phone.screen(HIGH_RISK | {"sbp": "165"}, until="glucose")
+    phone.home()
+    phone.press("Needs a clinic. Finish this visit.")
+    phone.answer({"eaten": "10", "meter": "16.5"}, until="ketones")
+    phone.home()
+    assert ("Clinic visit" in phone.text, "Unfinished" in phone.text) == (True, False)
+
+
+def test_an_urgent_result_comes_before_its_first_steps(phone):
+    phone.screen(LOW_RISK | {"eaten": "10", "meter": "2.4"})
+    assert phone.text.index(URGENT) < phone.text.index("Do this first")

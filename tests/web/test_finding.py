@@ -110,3 +110,11 @@ def test_a_later_record_from_elsewhere_does_not_move_a_person(phone, tmp_path, v
     phone.shows("Hilltop")
     *_, last = (row for row in phone.export(tmp_path / "out.csv") if row["participant_code"] == code)
     assert (last["village"], last["household"]) == ("Hilltop", "7")
+
+
+def test_no_filter_hides_someone_who_needs_a_clinic_today(phone):
+    phone.enter(need="test", village="Ségou Nord")
+    phone.screen({"danger_signs": "chest"})
+    code = phone.code
+    phone.forward()
+    assert phone.listed[0] == code

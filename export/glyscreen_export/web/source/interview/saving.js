@@ -1,7 +1,7 @@
 // Keep a draft as a record.
 
 import { withResult } from "../history/additions.js";
-import { cellsWhere, filled } from "../history/cells.js";
+import { cellsWhere, filled, lastOf } from "../history/cells.js";
 import { foldVisits, foldWith } from "../history/fold.js";
 import { placeOf } from "../history/place.js";
 import { openReferral, referralAfter, refers } from "../history/referral.js";
@@ -11,7 +11,7 @@ import { readAll } from "../records/store.js";
 import { LINK_COLUMNS, PROGRAMME, RESULT_COLUMNS, SAMPLING_COLUMNS } from "../shared.js";
 import { asTyped, complaintAbout, plainCell, visitSoFar } from "./answers.js";
 import { NEVER_DRAWN, dropDraft } from "./draft.js";
-import { STEPS, hasNewEmergency, stepsAsked } from "./steps.js";
+import { STEPS, callsForClinic, hasNewEmergency, stepsAsked } from "./steps.js";
 
 const NOT_ANSWERS = [...LINK_COLUMNS, ...RESULT_COLUMNS, ...SAMPLING_COLUMNS];
 
@@ -56,11 +56,13 @@ export function saveDraft(draft) {
   dropDraft(draft);
 }
 
-// An emergency is not left waiting among the unfinished visits. But half a repeat must not replace a whole reading.
+// An emergency, or a referral with all its readings, is not left among the unfinished visits.
+// But half a repeat must not replace a whole reading.
 export function saveIfUrgent(draft) {
   const visit = visitSoFar(draft);
   const isHalfRepeat = draft.repeat?.questions.some((question) => complaintAbout(draft, question, visit));
-  if (hasNewEmergency(draft, visit) && !isHalfRepeat) saveDraft(draft);
+  const lacksOnlyKetones = draft.step === lastOf(STEPS) && callsForClinic(visit);
+  if ((hasNewEmergency(draft, visit) && !isHalfRepeat) || lacksOnlyKetones) saveDraft(draft);
 }
 
 export const saveUrgentDrafts = (exceptId) =>

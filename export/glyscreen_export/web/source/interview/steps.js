@@ -1,5 +1,6 @@
 // Which screen of questions comes next, and what cannot wait for it.
 
+import { ACTIONS } from "../../../javascript/source/model.js";
 import { cellsWhere } from "../history/cells.js";
 import { SCREENS, SECTIONS, URGENT_REASONS } from "../shared.js";
 import { ASSUMED_REPLIES, visitSoFar } from "./answers.js";
@@ -21,6 +22,8 @@ export const nextStep = (draft, visit) =>
 
 // The model's own verdict on today, so that a need left open by an earlier visit does not end this one.
 export const emergenciesIn = ({ decision }) => URGENT_REASONS.filter((code) => decision.reason[code]);
+
+export const callsForClinic = ({ decision }) => ["urgent", "refer"].includes(ACTIONS[decision.action]);
 
 // What was `known` before anything was typed, or when a correction began, must not end the questions.
 export const hasNewEmergency = ({ known }, visit) => emergenciesIn(visit).some((code) => !known.includes(code));

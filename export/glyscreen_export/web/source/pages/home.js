@@ -44,7 +44,7 @@ function dueList(due, view) {
   function show() {
     const isWanted = (person) =>
       Object.keys(FILTERED).every((it) => !dueFilter[it] || FILTERED[it](person) === dueFilter[it]);
-    const wanted = due.filter(isWanted);
+    const wanted = due.filter((person) => person.need.name === "clinic_today" || isWanted(person));
     fill(heading, say("app.due"), ` (${wanted.length < due.length ? `${wanted.length} / ` : ""}${due.length})`);
     fill(list, wanted.length ? peopleList(wanted, view) : hint(say("app.no_match")));
   }
