@@ -482,3 +482,14 @@ def test_serial_numbers_that_become_codes_or_stop_being_codes_stop_the_import(ta
         with pytest.raises(GlyscreenError, match=r"6 people .* already"):
             own.take(table(*second), source)
         assert own.take(table(*second), "other people")[0] == 6
+
+
+def test_an_older_sheet_imported_after_its_recheck_does_not_replace_it(device, table):
+    woman = {"id": "1", "age": "52", "sex": "f"}
+    sheets = [
+        table(woman | {"recorded_at": day, "fasting_glucose_mmol": reading})
+        for day, reading in (("2026-03-16", "9"), ("2026-03-02", "5"))
+    ]
+    own = device()
+    assert [own.take(sheet, "camp")[0] for sheet in sheets * 2] == [1, 1, 0, 0]
+    assert [(person["visits"], person["need"]) for person in own.people()] == [("2", "clinic")]

@@ -73,6 +73,11 @@ def test_a_clinic_is_asked_only_at_a_referral_and_starts_as_the_villages(phone):
     assert "referred_to" not in phone.saved() and phone.can_finish()
 
 
+def test_a_follow_up_in_another_village_does_not_change_their_clinic(phone):
+    saved = phone.work_through(FOLLOW_UP | THERE | reading(140, "mgdl"))
+    assert (saved["seen_action"], "referred_to" in saved) == ("refer", False)
+
+
 def test_the_next_form_starts_with_the_same_worker_village_and_clinic_and_the_programmes_unit(phone):
     phone.work_through(SCREENING | THERE)
     phone.attach("last-saved.xml", phone.send("submission"))

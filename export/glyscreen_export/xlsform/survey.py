@@ -155,7 +155,8 @@ class Form:
         yield note(say("audit.selected"), all_of(test_later, audit_owed))
         yield note(say("glucose.later"), all_of(test_later, any_of(logic["test_due"], audit_owed)))
         is_referred = all_of(shown, results.action_is(logic, Action.URGENT, Action.REFER))
-        yield programme_rows.clinic(self._programme, is_referred)
+        # Someone who returns keeps their own clinic, which may not be that of the village where they are met.
+        yield programme_rows.clinic(self._programme, all_of(is_referred, self._card.is_new))
         yield self._card.note()
         yield from programme_rows.contacts(self._programme, visit.CONSENTED)
         yield note(disclaimer)

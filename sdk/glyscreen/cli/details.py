@@ -65,7 +65,10 @@ def worker_and_village(
     last = notebook.of(DEVICE)
     wanted = ("worker",) if given.get("visit") == "follow_up" else ("worker", "village")
     usual = {column: last.get(column, "") for column in wanted if not given.get(column)}
-    usual = {column: name if programme.allows(column, name) else "" for column, name in usual.items()}
+    usual = {
+        column: programme.picked(column, name) if programme.allows(column, name) else ""
+        for column, name in usual.items()
+    }
     chosen = ask_from_lists(prompter, programme, usual) if prompter else {}
     if repeated := [f"{column} {name}" for column, name in usual.items() if name and column not in chosen]:
         note(f"As last time: {', '.join(repeated)}.")

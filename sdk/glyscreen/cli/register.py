@@ -72,12 +72,15 @@ def import_files(
     ] = None,
     model: ModelOption = None,
     register: RegisterOption = None,
+    *,
+    programme: "Programme",
 ) -> None:
     """Add the records in survey files and exports. Importing one again changes nothing."""
     from glyscreen.columns.reading import read_records
     from glyscreen.files.atomic import is_database
     from glyscreen.register.importing import Import
     from glyscreen.register.store import open_register
+    from glyscreen.register.strays import unlisted_names
 
     screener = _screener(model)
     for path in files:
@@ -89,7 +92,7 @@ def import_files(
         with open_register(register, create=True) as own:
             taking = Import(records, own, screener, path.stem, source)
             added = own.take(taking.rows(), is_import=True)
-            note(*notes, *taking.notes())
+            note(*notes, *taking.notes(), *unlisted_names(records, programme))
             _tally(path, added)
             if held := taking.held(rejected):
                 note(f"Saved earlier, but now rejected: {listed(held)}. Take each back with register withdraw.")
@@ -139,11 +142,15 @@ def list_people(
     output: OutputOption = None,
     model: ModelOption = None,
     register: RegisterOption = None,
+    *,
+    programme: "Programme",
 ) -> None:
     """List everyone, one line each."""
     from glyscreen.register.listing import FOR_EVERYONE, everyone
 
     people = everyone(_pages(register, model, *FOR_EVERYONE), village=village, worker=worker)
+    if not people.rows:
+        details.picked(programme, village=village, worker=worker)
     _put(people, output, model, register, "needs")
 
 
@@ -170,6 +177,8 @@ def due(
     due_list = DueList(load_language(lang), needs=REFERRALS if referrals or clinic else NEEDS, programme=programme)
     for folded in _pages(register, model, *FOR_DUE):
         due_list.add(folded, village=village, worker=worker)
+    if not due_list.rows:  # a name that the programme lacks is refused only now, since an import may have brought it
+        details.picked(programme, village=village, worker=worker)
     _put(due_list.sheet(overdue, clinic), output, model, register, "action", "needs", "readings", "why")
     if clinic and (unplaced := len(list(due_list.sheet(overdue, "").rows))):
         note(f"{unplaced:,} referral(s) have no clinic, and are on no clinic's list. See them with --referrals.")

@@ -73,6 +73,18 @@ def _tell_need(history: "History", done: str) -> None:
     note(done, describe_need(need, load_language()) if (need := history.need) else "Nothing more is due for them.")
 
 
+def _refuse_before_screening(history: "History", date: str | None) -> None:
+    from glyscreen.columns.dates import iso_time
+    from glyscreen.history.clock import date_of, day_of
+
+    days = [day_of(visit.get("recorded_at", "")) for visit in history.visits if visit["visit"] == "screening"]
+    if date and days and day_of(iso_time(date.strip())) < min(days):
+        raise GlyscreenError(
+            f"not saved: {date} is before their screening on {date_of(min(days))}, so it would settle nothing. "
+            "Check the date, or mend the screening's with: glyscreen register correct CODE 1 --date"
+        )
+
+
 def show(
     code: CodeArgument, lang: LanguageOption = "en", model: ModelOption = None, register: RegisterOption = None
 ) -> None:
@@ -115,6 +127,7 @@ def outcome(
         raise GlyscreenError(f"give one or more of: {', '.join(CLINIC_OUTCOMES)}.")
     with open_register(register) as own:
         history, cells = history_of(own, code, Screener())
+        _refuse_before_screening(history, date)
         referred_for = {code for need in history.needs for code in need.reasons}
         record = history.add(**cells, **when, clinic_outcome=found, worker=worker, device=own.device)
         save(own, record)

@@ -243,6 +243,7 @@ def command(
     finally:  # an urgent result must be seen even if it cannot be saved
         if result:
             show(result, screener, lang, as_json, saved)
+            note(*[] if saved else ["This visit is not saved."])
     entering.check_clock(history)
     _remark(history, result)
     if prompter and programme.keep_contacts and not (contact or notebook.of(history.code)):

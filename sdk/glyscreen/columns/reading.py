@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from glyscreen.columns import dates
+from glyscreen.columns import dates, due_lists
 from glyscreen.columns.extras import keep_as_stored
 from glyscreen.columns.opening import open_plan
 from glyscreen.columns.options import ReadOptions
@@ -97,6 +97,7 @@ def read_records(
         raise GlyscreenError(f"{id_column} cannot give the ids, since a register holds no name or phone number.")
     ids = [id_column] if id_column else ID_COLUMNS
     with open_plan(path, FIELDS, options, [*keep, *ids, SOURCE[0], "seen_settings"], needs_consent=True) as plan:
+        is_due_list = due_lists.is_due_list(plan)
         columns, count = Columns(plan), 0
         parts = defaultdict(list)
         for block in columns.blocks():
@@ -114,6 +115,9 @@ def read_records(
         cells[ROW] = Column(list(map(str, range(1, count + 1))), np.arange(count))
     notes = columns.notes + columns.closing_notes
     notes += keep_as_stored(cells, options.questions)
+    if is_due_list:
+        count, cells = due_lists.findings_on(cells)
+        notes = [f"{columns.table.name} is a due list, so only its {count:,} outcome(s) and their dates are read."]
     times = cells["recorded_at"].texts if "recorded_at" in cells else []
     records = as_records(count, cells, columns.visit_date_orders(times), notes)
     return FileRecords(records, notes, [row["record_id"] for row in columns.left_out if row.get("record_id")])

@@ -9,7 +9,7 @@ from glyscreen.errors import GlyscreenError
 from glyscreen.history.clock import UNDATED, day_of
 from glyscreen.history.identity import place_of
 from glyscreen.history.ids import as_version, differences, given_id, version_of
-from glyscreen.history.records import RESULT, VERSION_MARK, Record, kind
+from glyscreen.history.records import RESULT, VERSION_MARK, Record, is_outcome, kind
 from glyscreen.result import Action
 
 FILLED_IN_LATER = frozenset((*BLOOD, "ketones", "clinic_outcome"))
@@ -81,6 +81,9 @@ def _is_other_copy(record: Record, old: Record) -> bool:
     if _is_same(record, old):
         return _came_without_id(old) or _came_without_id(record)
     changed = differences(record, old)
+    if changed == {"clinic_outcome"} and kind(old) == "follow_up":  # one day's outcomes that cannot both be true
+        both = f"{record.get('clinic_outcome', '')} {old.get('clinic_outcome', '')}".split()
+        return _came_without_id(old) and _came_without_id(record) and "recorded_at" in old and not is_outcome(both)
     if "source_id" in old and old["source_id"] == record.get("source_id"):
         is_edit = len(changed - FILLED_IN_LATER) <= 1 and "recorded_at" not in changed
     else:

@@ -64,7 +64,7 @@ class Programme:
         return (own and own.clinic) or (self.clinics[0] if len(self.clinics) == 1 else "")
 
     def allows(self, column: str, name: str) -> bool:
-        return not self.pick_lists[column] or name in self.pick_lists[column]
+        return not self.pick_lists[column] or _spelling(self.pick_lists[column], name) is not None
 
     def picked(self, column: str, typed: str) -> str:
         """The list's own spelling of a worker, a village or a clinic."""

@@ -27,6 +27,7 @@ from glyscreen.register.origins import Origins, as_first_read, code_of
 from glyscreen.register.revisits import as_visits
 from glyscreen.register.rows import StoredRow, as_row
 from glyscreen.register.store import Register
+from glyscreen.register.strays import unscreened_codes
 from glyscreen.screener import Screener
 
 
@@ -44,6 +45,7 @@ class Import:
         has_ids = "record_id" in records.names  # even if every row that has one was rejected
         self._codes_by_id = register.codes_by_id() if has_ids or is_uncoded.any() else {}
         self._held_codes = register.codes()
+        self._unscreened = unscreened_codes(records, self._held_codes)
         may_be_old = self._erasures or any(name.startswith(("v", "uuid:")) for name in self._codes_by_id)
         self._format_1_codes = Format1Codes() if may_be_old else None
         is_unknown = is_uncoded & ~records.filled("record_id") & records["visit"].mapped("erased".__ne__, bool)
@@ -202,7 +204,14 @@ class Import:
 
     def notes(self) -> Iterator[str]:
         yield from self._pages.notes()
+        if self._held_codes and "" in self._pages.refused_codes:
+            yield "Any of them who was imported earlier is still in the register. Erase them with: register forget"
         yield from self._remarks
+        if unscreened := [code for code in self._unscreened if not self._erasures.covers_code(code)]:
+            yield (
+                f"No screening is here yet for {listed(unscreened)}. If a code is wrong, take its record back with: "
+                "glyscreen register withdraw CODE"
+            )
         if self._given:
             yield f"Gave a participant code to {self._given:,} row(s) that had none."
         if self._origins.continued:

@@ -47,9 +47,10 @@ def _corrected(row: Record, visits: Sequence[list[Record]]) -> list[Record] | No
         if same := next((own for _, own in dated if any(map(is_its_day, own))), None):
             return same
     earlier = [own for its_day, own in dated if UNDATED < its_day < day(row)]
-    if earlier and all(has_other_readings(row, old) for old in unreplaced(earlier[-1])):
+    its_day, nearest = next((pair for pair in dated if not earlier or pair[1] is earlier[-1]), (UNDATED, None))
+    if nearest and its_day and day(row) and all(has_other_readings(row, old) for old in unreplaced(nearest)):
         return None
-    return earlier[-1] if earlier else next((own for _, own in dated), None)
+    return nearest
 
 
 def as_visits(rows: Sequence[Record], held: Sequence[Record]) -> Iterator[Record]:

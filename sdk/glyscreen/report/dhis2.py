@@ -67,7 +67,8 @@ class Return:
             names = listed([f"{name or 'no village'} ({visits:,})" for name, visits in lacking])
             raise GlyscreenError(
                 f"the DHIS2 file was not written, as these visits have no organisation unit: {names}. "
-                f"In {programme.path}, give each village its dhis2, or set other_villages under [dhis2]."
+                f"Mend any that is misspelt with register correct. In {programme.path}, give each other village its "
+                "dhis2, or set other_villages under [dhis2]."
             )
         return units
 

@@ -1,0 +1,28 @@
+"""Rows of an import that may be typing slips: a code that nobody has, or a name that the programme lacks."""
+
+from collections.abc import Container, Iterator
+
+from glyscreen.errors import GlyscreenError, listed
+from glyscreen.history.codes import GROUPED, code_key, read_code
+from glyscreen.history.table import Records
+from glyscreen.programme import Programme
+
+
+def unscreened_codes(records: Records, held: Container[str]) -> list[str]:
+    """Those with a later visit in the file, and no screening there or here. One that fails its check digit stops it."""
+    codes, kinds = records["participant_code"].cells(), records.kinds()
+    later = set(codes[kinds.mapped("follow_up".__eq__, bool)].tolist()) - {""}
+    screened = set(map(code_key, codes[records.is_screening()].tolist())) if later else set()
+    unknown = sorted(code for code in later if code_key(code) not in screened and code_key(code) not in held)
+    if mistyped := [code for code in unknown if GROUPED.fullmatch(code) and not read_code(code)]:
+        raise GlyscreenError(f"nothing was imported: {listed(mistyped)} is not a valid code. Check each digit.")
+    return unknown
+
+
+def unlisted_names(records: Records, programme: Programme) -> Iterator[str]:
+    for column in programme.pick_lists:
+        if names := sorted(name for name in set(records[column].texts) if name and not programme.allows(column, name)):
+            yield (
+                f"The {column} {listed(list(map(repr, names)))} is not in {programme.path}. If it is misspelt, "
+                "mend the file and import it again, or use register correct."
+            )
