@@ -37,7 +37,9 @@ def test_a_due_list_comes_back_as_its_findings_alone(cli, take):
     assert "list of people" in take("\n".join([header, *rows]), status=2)
     assert "list of people" in take(cli("register", "list").stdout, status=2)
     filled = [row + (",2026-03-09,diabetes" if CODES[0] in row else ",,") for row in rows]
-    take("\n".join([f"{header},recorded_at,clinic_outcome", *filled]))
+    sheet = "\n".join([f"{header},recorded_at,clinic_outcome", *filled])
+    assert "its day" in take(sheet.replace("2026-03-09", ""), status=2)
+    assert f"Findings closed the referral of {CODES[0]}" in take(sheet)
     assert list(map(people(cli).get, CODES)) == [("2", ""), ("1", "clinic"), ("1", "clinic")]
 
 

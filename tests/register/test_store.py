@@ -484,6 +484,38 @@ def test_serial_numbers_that_become_codes_or_stop_being_codes_stop_the_import(ta
         assert own.take(table(*second), "other people")[0] == 6
 
 
+FIVE_WOMEN = [
+    {"id": str(n), "recorded_at": "2026-03-02", "age": str(50 + 4 * n), "sex": "f", "fasting_glucose_mmol": "4.8"}
+    for n in range(1, 6)
+]
+
+
+def test_a_short_sheet_of_rechecks_stops_until_its_source_is_named(device, table):
+    own, camp = device(), table(*FIVE_WOMEN)
+    rechecks = table(*(row | {"recorded_at": "2026-03-20", "fasting_glucose_mmol": "9"} for row in FIVE_WOMEN[:2]))
+    own.take(camp)
+    with pytest.raises(GlyscreenError, match=f"--source '{camp.stem}#"):
+        own.take(rechecks)
+    assert [own.take(rechecks, camp.stem)[0] for _ in range(2)] == [2, 0]
+    assert sorted(person["need"] for person in own.people()).count("clinic") == 2
+    assert len(own.people()) == 5
+
+
+@pytest.mark.parametrize("when", ["", "2026-03-02"])
+def test_a_second_row_of_someone_with_no_other_day_stops(device, table, when):
+    with pytest.raises(GlyscreenError, match="id 2 has a second row"):
+        device().take(table(*FIVE_WOMEN, FIVE_WOMEN[1] | {"recorded_at": when, "fasting_glucose_mmol": "9"}))
+
+
+def test_a_recheck_of_the_pressure_alone_asks_for_no_second_strip(device, table):
+    own = device()
+    sheet = table(
+        FIVE_WOMEN[4], FIVE_WOMEN[4] | {"recorded_at": "2026-03-20", "fasting_glucose_mmol": "", "sbp": "120"}
+    )
+    assert [own.take(sheet)[0] for _ in range(2)] == [2, 0]
+    assert [person["need"] for person in own.people()] == ["rescreen"]
+
+
 def test_an_older_sheet_imported_after_its_recheck_does_not_replace_it(device, table):
     woman = {"id": "1", "age": "52", "sex": "f"}
     sheets = [

@@ -12,12 +12,12 @@ from glyscreen_export.web import site
 from web.phone import PHONE, Phone, hosting
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def chromium_path():
     return shutil.which("chromium") or pytest.skip("chromium is not on PATH")
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def engine(chromium_path):
     from playwright.sync_api import sync_playwright
 
@@ -25,7 +25,7 @@ def engine(chromium_path):
         yield playwright.chromium
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def browser(engine, chromium_path):
     with engine.launch(executable_path=chromium_path) as browser:
         yield browser

@@ -56,7 +56,7 @@ def _records() -> str:
     return constants(
         RECORD_COLUMNS=records.RECORD_COLUMNS,
         COLUMNS=records.COLUMNS,
-        EXTRA_COLUMN=records._EXTRA_COLUMN.pattern,
+        EXTRA_COLUMN=records.EXTRA_COLUMN.pattern,
         CONTACT_COLUMNS=CONTACT_COLUMNS,
         MOST_RECORDS=records.MOST_RECORDS,
         VERDICTS=records.VERDICTS,
@@ -74,8 +74,8 @@ def _records() -> str:
         FNV_START=str(ids.FNV_START),  # too large for a JavaScript number
         FNV_PRIME=str(ids.FNV_PRIME),
         FORMULA_SIGNS=quoting.FORMULA_SIGNS,
-        FORMULA=quoting._FORMULA.pattern,
-        HARMLESS=quoting._HARMLESS.pattern,
+        FORMULA=quoting.FORMULA.pattern,
+        HARMLESS=quoting.HARMLESS.pattern,
     )
 
 

@@ -27,4 +27,6 @@ def is_due_list(plan: Plan) -> bool:
 def findings_on(cells: Mapping[str, Column]) -> tuple[int, dict[str, Column]]:
     """The rows with an outcome, and how many they are. Their ages and readings are old ones, and are no new visit."""
     rows = np.flatnonzero(cells["clinic_outcome"].mapped(bool, bool))
+    if len(rows) and not ("recorded_at" in cells and cells["recorded_at"].take(rows).mapped(bool, bool).all()):
+        raise GlyscreenError("give each outcome its day in recorded_at, since it settles only what came before it.")
     return len(rows), {column: cells[column].take(rows).compact() for column in _FILLED_IN if column in cells}

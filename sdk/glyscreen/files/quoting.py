@@ -8,14 +8,14 @@ from numpy.typing import NDArray
 
 FORMULA_SIGNS = "=+-@"
 _MARKS = f'"\r\n{FORMULA_SIGNS}'
-_FORMULA = re.compile(rf"[ \t\r\n]*[{re.escape(FORMULA_SIGNS)}]")
+FORMULA = re.compile(rf"[ \t\r\n]*[{re.escape(FORMULA_SIGNS)}]")
 _FORMULA_IN_LINES = re.compile(rf"^[ \t]*[{re.escape(FORMULA_SIGNS)}]", re.MULTILINE)
 # Signed numbers, and bare signs such as a ketone strip's ++ or a dash for no answer.
-_HARMLESS = re.compile(r"\s*(?:[+-][\d.,]+(?:[eE][+-]?\d+)?|[+-][+/-]*)\s*")
+HARMLESS = re.compile(r"\s*(?:[+-][\d.,]+(?:[eE][+-]?\d+)?|[+-][+/-]*)\s*")
 
 
 def is_formula(text: str) -> bool:
-    return bool(_FORMULA.match(text)) and not _HARMLESS.fullmatch(text)
+    return bool(FORMULA.match(text)) and not HARMLESS.fullmatch(text)
 
 
 def csv_cell(text: str, separator: str) -> str:

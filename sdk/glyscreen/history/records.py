@@ -33,7 +33,7 @@ RESULT = (*SEEN, "seen_settings")
 COLUMNS = (*IDENTITY, *SOURCE, *VISIT, *LINKS, *SAMPLING, *FIELD, *RESULT)
 """Every column that a record can have, but for the answers to a programme's own questions."""
 EXTRA = "extra_"  # before the name of such a question, so that any register takes its answers without the programme
-_EXTRA_COLUMN = re.compile(f"{EXTRA}[a-z][a-z0-9_]{{0,39}}")
+EXTRA_COLUMN = re.compile(f"{EXTRA}[a-z][a-z0-9_]{{0,39}}")
 
 VISITS = ("screening", "follow_up")
 KINDS = (*VISITS, "withdrawn", "erased")
@@ -48,7 +48,7 @@ _is_absent = lru_cache(maxsize=1024)(is_absent)
 
 
 def is_extra(column: str) -> bool:
-    return _EXTRA_COLUMN.fullmatch(column) is not None
+    return EXTRA_COLUMN.fullmatch(column) is not None
 
 
 def new_record_id() -> str:

@@ -19,7 +19,7 @@ from glyscreen.register.rows import StoredRow, as_table
 from glyscreen.register.store import Register
 
 # The id of a row that had no code of its own: the key of the row, then that of its source. An edit's id is longer.
-_PLACED = re.compile(r"[sc][0-9a-f]{12}-(\w+)")
+PLACED = re.compile(r"[sc][0-9a-f]{12}-(\w+)")
 OWN_CODES = "rows with participant codes"  # starts the key of a source whose rows have a survey's own codes
 _WEIGHTS = np.random.default_rng(0).integers(2**62, size=len(FIELD))
 _IS_RESULT = np.array([name in FILLED_IN_LATER for name in FIELD])
@@ -30,7 +30,7 @@ Prints = NDArray[np.int64]
 """For each row: a hash of its day and answers, its count of numbers, and the same two without its results."""
 
 
-class Source(NamedTuple):
+class SourcePrints(NamedTuple):
     name: str
     prints: Prints
 
@@ -58,14 +58,14 @@ def _twins(one: Prints, other: Prints, fewest: int) -> int:
     return len(twins) if is_telling and 2 * len(twins) > min(len(one), len(other)) else 0
 
 
-def sources_in(pages: Iterable[Records], without: Container[str] = ()) -> dict[str, Source]:
+def sources_in(pages: Iterable[Records], without: Container[str] = ()) -> dict[str, SourcePrints]:
     """By key. `without` has the ids of rows that do not count."""
     names, parts = {}, defaultdict(list)
     for records in pages:
         rows = defaultdict(list)
         cells = (records[name].cells().tolist() for name in ("record_id", "participant_code", "source_name"))
         for row, (record_id, code, name) in enumerate(zip(*cells, strict=True)):
-            if (placed := _PLACED.fullmatch(record_id)) and record_id not in without:
+            if (placed := PLACED.fullmatch(record_id)) and record_id not in without:
                 rows[placed[1]].append(row)
             elif not placed and record_id.startswith("v") and not read_code(code):
                 rows[f"{OWN_CODES} {name}"].append(row)
@@ -73,10 +73,10 @@ def sources_in(pages: Iterable[Records], without: Container[str] = ()) -> dict[s
         for key, own in rows.items():
             names[key] = records["source_name"].texts[records["source_name"].index[own[0]]] or OWN_CODES
             parts[key].append(prints[own])
-    return {key: Source(names[key], np.concatenate(own)) for key, own in parts.items()}
+    return {key: SourcePrints(names[key], np.concatenate(own)) for key, own in parts.items()}
 
 
-def doubled(offered: Source, held: Iterable[Source]) -> Iterator[str]:
+def doubled(offered: SourcePrints, held: Iterable[SourcePrints]) -> Iterator[str]:
     for name, prints in held:
         if count := _twins(offered.prints, prints, 2) or _twins(offered.prints[:, 2:], prints[:, 2:], 3):
             yield f"{count:,} people of {offered.name} seem to be in the register already, from {name}"
@@ -93,7 +93,7 @@ def doubled_by_other_register(pages: Iterable[Records], register: Register) -> l
 
 def refuse_coded_copy(rows: Records, register: Register, file_name: str) -> None:
     """Stop where people who were imported by their ids come again under codes. Another source is other people."""
-    held, offered = sources_in(page.records for page in register.pages()), Source(file_name, fingerprints(rows))
+    held, offered = sources_in(page.records for page in register.pages()), SourcePrints(file_name, fingerprints(rows))
     coded = [held.pop(key) for key in list(held) if key.startswith(OWN_CODES)]
     named = set(map(fold, rows["source_name"].texts)) - {""}
     found = list(doubled(offered, (own for own in held.values() if not named or fold(own.name) in named)))
@@ -106,7 +106,7 @@ def refuse_coded_copy(rows: Records, register: Register, file_name: str) -> None
 
 def refuse_doubles(rows: list[StoredRow], register: Register) -> None:
     """Stop a merge that would hold people twice."""
-    lines = [row.cells for row in rows if _PLACED.fullmatch(row.id)]
+    lines = [row.cells for row in rows if PLACED.fullmatch(row.id)]
     pages = (as_table(lines[start : start + PAGE_ROWS]) for start in range(0, len(lines), PAGE_ROWS))
     if found := doubled_by_other_register(pages, register):
         raise GlyscreenError(

@@ -192,13 +192,13 @@ class Import:
         is_open = np.any([folded[f"state.due.{need}"][people.lasts] > CLOSED for need in REFERRALS], axis=0)
         return set(people.codes()[is_open])
 
-    def _referrals_ended(self) -> list[str]:
-        """By the corrections alone, once the register has taken the rows."""
+    def _referrals_ended(self, column: str) -> list[str]:
+        """By the new records that have this column, once the register has taken the rows."""
         after = {}
         for code, before in self._before.items():
             ids, now = {old["record_id"] for old in before}, self._register.records(code)
-            if any("replaces" in record and record["record_id"] not in ids for record in now):
-                after[code] = [record for record in now if "replaces" in record or record["record_id"] in ids]
+            if any(column in record and record["record_id"] not in ids for record in now):
+                after[code] = [record for record in now if column in record or record["record_id"] in ids]
         before_them = {code: self._before[code] for code in after}
         return sorted(self._referred(before_them) - self._referred(after)) if after else []
 
@@ -220,8 +220,10 @@ class Import:
             yield f"Taken as a new source, {self._origins.name}."
         for text in self._doubles:
             yield f"{text}, and now count twice. If they are the same people, take one back with register withdraw."
-        if ended := self._referrals_ended():
+        if ended := self._referrals_ended("replaces"):
             yield f"A correction ended the referral of {', '.join(ended)}. Check each: glyscreen register show CODE"
+        if closed := self._referrals_ended("clinic_outcome"):
+            yield f"Findings closed the referral of {listed(closed)}. Take back a wrong one with: register withdraw"
         if self._unasked:
             yield f"{self._unasked:,} screening(s) do not say whether the person consented, and are saved as such."
         if self._undated:

@@ -22,7 +22,7 @@ from glyscreen.history.ids import content_id, differences
 from glyscreen.history.merging import FILLED_IN_LATER
 from glyscreen.history.records import EXTRA, SOURCE, Record
 from glyscreen.history.table import PAGE_ROWS, Records
-from glyscreen.register.doubles import Source, doubled, fingerprints, sources_in
+from glyscreen.register.doubles import PLACED, SourcePrints, doubled, fingerprints, sources_in
 from glyscreen.register.revisits import VISIT_MARK, day, has_other_readings, is_bare, is_other_day, under_id
 from glyscreen.register.store import Register
 
@@ -86,16 +86,19 @@ def _may_be_one_person(row: Record, other: Record) -> bool:
     return not differ(row, other) and all(one == two or not (one and two) for one, two in places)
 
 
-def _repeats(rows: Records, ids: Sequence[str]) -> dict[int, int]:
-    """For each row that is another visit of the person who first had its id, that first row."""
+def _repeats(rows: Records, ids: Sequence[str]) -> dict[int, int | None]:
+    """For each row that is another visit of the person who first had its id, that first row.
+
+    None stands for a row with other readings and no other day, which may as well be a correction.
+    """
     first: dict[str, int] = {}
     pairs = {number: at for number, own in enumerate(ids) if own and (at := first.setdefault(own, number)) != number}
     later, firsts = (rows.take(np.array(list(each), np.intp)).dicts() for each in (pairs, pairs.values()))
-    fitting = {
-        number: pairs[number]
-        for number, row, old in zip(pairs, later, firsts, strict=True)
-        if _may_be_one_person(row, old) and (is_bare(row) or (day(row) and day(old) and day(row) != day(old)))
-    }
+    fitting: dict[int, int | None] = {}
+    for number, row, old in zip(pairs, later, firsts, strict=True):
+        is_visit = is_bare(row) or (day(row) and day(old) and day(row) != day(old))
+        if _may_be_one_person(row, old) and (is_visit or has_other_readings(row, old)):
+            fitting[number] = pairs[number] if is_visit else None
     return fitting if len(fitting) >= BY_CHANCE * len(pairs) else {}
 
 
@@ -140,7 +143,9 @@ class Origins:
             self._keys = [
                 old if old in held and key not in held else key for key, old in zip(self._keys, by_age, strict=True)
             ]
-        self._names = rows["source_name"].cells().tolist()
+        names = rows["source_name"]
+        self._names = np.array(list(map(self._full_name, names.texts)), object)[names.index].tolist()
+        self._rechecked: list[str] = []
         self.continued: list[str] = []
         """The known sources of which this file is a later copy."""
         self.name = ""
@@ -151,11 +156,30 @@ class Origins:
         """The record ids that several rows have."""
         for number, first in _repeats(rows, self._ids).items():
             # Older releases made a further person of such a row, who stays.
-            if self._placed(number)[1] not in held_ids and self._names[number] == self._names[first]:
+            if self._placed(number)[1] in held_ids:
+                continue
+            if first is None:
+                raise GlyscreenError(
+                    f"nothing was imported: the id {self._ids[number]} has a second row of the same person, with no "
+                    "other day. Give a recheck its date, and type a repeat of the same day over the first reading."
+                )
+            if self._names[number] == self._names[first]:
                 self._keys[number] = self._keys[first]
                 self.repeated.add(self._placed(number)[1])
         if len(rows) and {"age", "sex"}.isdisjoint(rows.names):
             self._refuse_strangers()
+
+    def _full_name(self, name: str) -> str:
+        """A source that took its file's name can be given by that name, without its key."""
+        if not name or KEY_MARK in name:
+            return name
+        examples = {placed.partition("-")[2]: placed for placed in self._held_ids if PLACED.fullmatch(placed)}
+        if _source_key(name) in examples:
+            return name
+        records = (old for placed in examples.values() for old in self._register.records(self._held_ids[placed][0]))
+        held = {old.get("source_name", "") for old in records}
+        alike = [own for own in held if fold(own.rpartition(KEY_MARK)[0]) == fold(name)]
+        return alike[0] if len(alike) == 1 else name
 
     def _refuse_strangers(self) -> None:
         erasures = self._register.erasures()
@@ -188,7 +212,9 @@ class Origins:
         if len(new) < 2:
             return []
         held = sources_in((page.records for page in self._register.pages()), set(ids))
-        found = list(doubled(Source(self._file_name, fingerprints(self._rows.take(np.array(new)))), held.values()))
+        found = list(
+            doubled(SourcePrints(self._file_name, fingerprints(self._rows.take(np.array(new)))), held.values())
+        )
         if found and self.name and self._keys[new[0]].startswith("s"):
             raise GlyscreenError(
                 f"nothing was imported: {'; '.join(found)}, under other ids. If rows were numbered again, put their "
@@ -223,6 +249,11 @@ class Origins:
         taken = {key for start in starts for key in takewhile(sizes.__contains__, _keys_from(start))}
         found = (self._if_continued(key, sorted(own), sizes[key], key in taken) for key, own in sorted(shared.items()))
         self.continued = [name for name, _ in sorted(filter(None, found), key=lambda pair: -pair[1])]
+        if self._rechecked and not self.continued:
+            raise GlyscreenError(
+                f"nothing was imported: these rows have the ids, ages and sexes of people from {self._rechecked[0]}. "
+                f"If they are rechecks, add --source '{self._rechecked[0]}'. If not, give them their own --source."
+            )
         own_key = next(key for key in _keys_from(starts[-1]) if key not in sizes)
         self.name = next(iter(self.continued), f"{self._file_name}{KEY_MARK}{own_key}")
 
@@ -245,4 +276,6 @@ class Origins:
                 sum(_is_telling(row, FILLED_IN_LATER) for row in rows),
             )
             is_copy &= share > 0.5 and (starts_alike or 2 * telling >= len(rows) or (keeps_name and share > 0.7))
+        if not is_copy and votes[SEEN_AGAIN] > votes[SOMEONE_ELSE]:
+            self._rechecked.append(name)
         return (name, votes[UNCHANGED]) if is_copy else None

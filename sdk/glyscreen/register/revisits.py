@@ -7,6 +7,7 @@ from glyscreen.history.clock import UNDATED, date_of, day_of
 from glyscreen.history.ids import content_id, differences
 from glyscreen.history.merging import FILLED_IN_LATER, adds_nothing, refuse_someone_else, unreplaced
 from glyscreen.history.records import RESULT, Cells, Record, has_answers, kind_of, row_id
+from glyscreen.history.summary import ROUND_DAYS
 
 VISIT_MARK = "+"  # in a `record_id`, between the id of a person's first row and that of a further visit
 READINGS = FILLED_IN_LATER | {"sbp", "dbp"}
@@ -40,7 +41,9 @@ def under_id(records: Sequence[Record], record_id: str) -> list[Record]:
 
 def _corrected(row: Record, visits: Sequence[list[Record]]) -> list[Record] | None:
     """The versions of the visit that this row is a copy or a correction of."""
-    if copied := next((own for own in visits if any(adds_nothing(row, old) for old in own)), None):
+    if copied := next(
+        (own for own in visits if any(adds_nothing(row | {"visit": old["visit"]}, old) for old in own)), None
+    ):
         return copied
     dated = sorted(((max(map(day, unreplaced(own) or own)), own) for own in visits), key=lambda pair: pair[0])
     for is_its_day in (lambda old: day(old) == day(row), lambda old: day(old) and not is_other_day(row, old)):
@@ -51,6 +54,12 @@ def _corrected(row: Record, visits: Sequence[list[Record]]) -> list[Record] | No
     if nearest and its_day and day(row) and all(has_other_readings(row, old) for old in unreplaced(nearest)):
         return None
     return nearest
+
+
+def _further_visit(row: Record, record_id: str, first: Record) -> Record:
+    """It was scored without the person's earlier visits. Within a year it is a follow-up, though it gives their age."""
+    visit = {"visit": "follow_up"} if 0 < day(row) - day(first) < ROUND_DAYS else {}
+    return {name: text for name, text in row.items() if name not in RESULT} | {"record_id": record_id} | visit
 
 
 def as_visits(rows: Sequence[Record], held: Sequence[Record]) -> Iterator[Record]:
@@ -79,5 +88,4 @@ def as_visits(rows: Sequence[Record], held: Sequence[Record]) -> Iterator[Record
             name = first_id
             firsts.append(row)
         taken.add(name)
-        # A further visit was scored without the person's earlier ones.
-        yield row if name == first_id else {key: row[key] for key in row if key not in RESULT} | {"record_id": name}
+        yield row if name == first_id else _further_visit(row, name, firsts[0])

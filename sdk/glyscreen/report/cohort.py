@@ -28,14 +28,14 @@ from glyscreen.report.visits import visit_facts
 from glyscreen.screener import Screener
 
 OWN_GROUPS = ("sex", "age", "month")
-"""What `Table.grouping` gives without a column of text."""
+"""What `CohortTable.grouping` gives without a column of text."""
 
 
 def column(answers: Floats, name: str) -> Floats:
     return answers[:, list(FIELD).index(name)]
 
 
-class Table:
+class CohortTable:
     """Columns that grow a page at a time."""
 
     def __init__(self) -> None:
@@ -105,7 +105,7 @@ class Screened:
     ) -> None:
         """`for_clinic` is given everyone, whatever the period. `keep` names further columns."""
         self.screener, self.period, self._keep = screener, period, dict.fromkeys(("village", *keep))
-        self.people, self.visits = Table(), Table()
+        self.people, self.visits = CohortTable(), CohortTable()
         self.recorded_days: set[int] = set()
         """Of every record, be it withdrawn or corrected since."""
         self.unmatched = self.undated_visits = self.strips_ever = self.screened_ever = self.waiting_elsewhere = 0

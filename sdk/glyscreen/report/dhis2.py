@@ -15,7 +15,7 @@ from glyscreen.errors import GlyscreenError, listed
 from glyscreen.files.writing import private_file
 from glyscreen.programme import Programme
 from glyscreen.programme.dhis2 import DataValue, is_id
-from glyscreen.report.cohort import Screened, Table
+from glyscreen.report.cohort import CohortTable, Screened
 from glyscreen.report.indicators import INDICATORS
 from glyscreen.report.period import NO_MONTH, Period, month_name, months_of
 
@@ -38,7 +38,7 @@ def check_return(programme: Programme, period: Period) -> None:
             raise GlyscreenError(f"{programme.path}: {village.name}'s dhis2 must be an id of 11 letters and digits.")
 
 
-def _fits(value: DataValue, visits: Table) -> Mask:
+def _fits(value: DataValue, visits: CohortTable) -> Mask:
     fits = np.ones(len(visits["day"]), bool)
     if value.sex:
         fits &= visits["sex"] == FIELD["sex"].choices.index(value.sex)

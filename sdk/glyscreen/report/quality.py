@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from glyscreen.report.cohort import Table
+from glyscreen.report.cohort import CohortTable
 from glyscreen.report.groups import LEAST_GROUP, NOT_RECORDED, POOLED, Grouping
 from glyscreen.report.hiding import LEAST_COUNT, Hiding
 from glyscreen.report.layout import HIDDEN, NOTHING, Cell, Grid, GridRow, Section, percent
@@ -23,7 +23,7 @@ class Check(NamedTuple):
     limit: float
 
 
-def checks(visits: Table) -> list[Check]:
+def checks(visits: CohortTable) -> list[Check]:
     scored = visits["scored"]
     collected = [entered for name in MEASURES if (entered := visits[f"entered.{name}"]).any()]
     return [
@@ -51,7 +51,7 @@ def _cells(check: Check, grouping: Grouping) -> list[Cell]:
     ]
 
 
-def by_worker(visits: Table) -> Grid | str:
+def by_worker(visits: CohortTable) -> Grid | str:
     answered = visits["answered"] > 0
     if answered.sum() < LEAST_GROUP:
         return f"There are fewer than {LEAST_GROUP} visits to judge by."
