@@ -17,10 +17,10 @@ HIGHEST_READING = FIELD["random_glucose_mgdl"].high
 _READING = re.compile(r"(?:[fr][ :-]?|[<>≤≥~=]*+ ?)([\d.,٫]{1,20}+)(?: ?[/-] ?\d{2,3}+)? ?[^\d]{0,12}+")
 # Within any text: a named reading, one with its unit, a pressure or a danger sign.
 _NAMED_READING = r"\b(?:[a-z]?[fr]b[sg]|cbg|bp|sugar|gl[uy]c\w*|hba1c)\b\D{1,8}?(?:\d|\bhi\b|\blo\b)"
+# In a column of notes alone. Elsewhere these are too often a name, a place or a description.
 _METER = r"(?-i:\b(?:HI|LO)\b)|\bmeter\b\D{1,12}?(?:\d|\b(?:hi|lo|high|low)\b)|\bre(?:peat|check)\w{0,3}\W{1,3}\d{3}\b"
-_ALARM = re.compile(
-    rf"{_NAMED_READING}|{_METER}|\d ?(?:mg/dl|mmol)|\s[12]\d\d/\d\d\d?\b|{vocabulary.ALARMS}", re.IGNORECASE
-)
+_ALARM = re.compile(rf"{_NAMED_READING}|\d ?(?:mg/dl|mmol)|\s[12]\d\d/\d\d\d?\b|{vocabulary.ALARMS}", re.IGNORECASE)
+_ALARM_IN_NOTES = re.compile(f"{_ALARM.pattern}|{_METER}", re.IGNORECASE)
 _ANSWER_WORDS = frozenset({*YES_NO_WORDS, *KETONE_WORDS, *fold(vocabulary.OTHER_ANSWERS).split(",")} - {"none", "f"})
 _DATE_OR_TIME = re.compile(r"\d+[:/.-]\d+[:/.-]\d|\d:\d\d")
 _GEOPOINT_PART = re.compile(
@@ -78,7 +78,8 @@ def names_a_finding(header: str) -> bool:
 def alarms_in(header: str, column: Column) -> list[str]:
     """Those of a column's texts that have a reading or a danger sign in them."""
     texts = [text for text in column.texts if text != header]
-    return list(filter(_ALARM.search, texts)) if _ALARM.search("\n".join(texts)) else []
+    alarm = _ALARM if keys(vocabulary.NOTES).isdisjoint(words(header)) else _ALARM_IN_NOTES
+    return list(filter(alarm.search, texts)) if alarm.search("\n".join(texts)) else []
 
 
 def answers_in(header: str, column: Column) -> list[str]:
