@@ -14,9 +14,9 @@ from glyscreen.model.program.evaluate import evaluate
 from glyscreen.model.program.graph import Program
 from glyscreen.model.program.network import Floats, Network
 from glyscreen.model.program.trace import Operand, Tracer, Value, any_of, named, select, sigmoid
-from glyscreen.result import Action, Band
+from glyscreen.result import RISKS, Action, Band
 
-NETWORKS = ("risk", "missed_risk", "future_risk", "random_risk")
+NETWORKS = RISKS  # one for each
 THRESHOLD_OF = {name: name.replace("risk", "threshold") for name in NETWORKS}
 # With these, `risk` is the network's own probability. The thresholds have no default.
 NEUTRAL_SETTINGS = {"intercept": 0.0, "slope": 1.0, "locally_calibrated": 0.0, "audit_share": 0.0}

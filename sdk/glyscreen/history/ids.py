@@ -18,7 +18,6 @@ TIME_AS_TYPED = "time_as_typed"  # beside a `recorded_at` that a file spelt in a
 FNV_START, FNV_PRIME = 0xCBF29CE484222325, 0x100000001B3  # FNV-1a in 64 bits, which a phone can compute offline
 _DETAILS = frozenset(COLUMNS) - {*FIELD, *RESULT, "record_id"}
 _NOT_CONTENT = ("replaces", "follows", "source_id", "source_name")
-# Older releases passed over these, and over extra answers. A row that they imported must keep its id.
 _ADDED_COLUMNS = ("hours_since_meal", "referred_to")
 _RANDOM = re.compile(r"[0-9a-f]{12}", re.I)
 _REGISTER = re.compile(r"device-[0-9a-f]{8}")
@@ -68,9 +67,14 @@ def _app_id(record: Cells) -> str:
     return f"w{digest:016x}"
 
 
+def as_first_read(row: Cells) -> Record:
+    """Without the columns that older releases passed over, so that a row which they imported keeps its id."""
+    return {name: text for name, text in row.items() if name not in _ADDED_COLUMNS and not name.startswith(EXTRA)}
+
+
 def given_id(record: Cells) -> str:
     """For a record whose file gave it none."""
-    record = {name: text for name, text in record.items() if name not in _ADDED_COLUMNS and not name.startswith(EXTRA)}
+    record = as_first_read(record)
     if record.get("device", "").startswith("web-"):
         return _app_id(record)
     source_id = record.get("source_id", "")

@@ -11,7 +11,7 @@ from glyscreen.errors import listed
 from glyscreen.history.clock import RELEASE_DAY, moment
 from glyscreen.history.codes import code_key, read_code
 from glyscreen.history.fold import fold
-from glyscreen.history.ids import as_typed, content_id, differences, identified, is_random
+from glyscreen.history.ids import as_first_read, as_typed, content_id, differences, identified, is_random
 from glyscreen.history.merging import FILLED_IN_LATER
 from glyscreen.history.needs import REFERRALS
 from glyscreen.history.pages import FilePages
@@ -23,7 +23,7 @@ from glyscreen.history.state import CLOSED
 from glyscreen.history.table import Indices, RecordPage, Records
 from glyscreen.register.doubles import doubled_by_other_register, refuse_coded_copy
 from glyscreen.register.format_1_codes import Format1Codes
-from glyscreen.register.origins import Origins, as_first_read, code_of
+from glyscreen.register.origins import Origins, code_of
 from glyscreen.register.revisits import as_visits
 from glyscreen.register.rows import StoredRow, as_row
 from glyscreen.register.store import Register

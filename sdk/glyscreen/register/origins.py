@@ -18,9 +18,9 @@ from glyscreen.decision.fields import FIELD
 from glyscreen.errors import GlyscreenError, listed
 from glyscreen.history.codes import code_from, code_key
 from glyscreen.history.identity import differ, place_of
-from glyscreen.history.ids import content_id, differences
+from glyscreen.history.ids import as_first_read, content_id, differences
 from glyscreen.history.merging import FILLED_IN_LATER
-from glyscreen.history.records import EXTRA, SOURCE, Record
+from glyscreen.history.records import SOURCE, Record
 from glyscreen.history.table import PAGE_ROWS, Records
 from glyscreen.register.doubles import PLACED, SourcePrints, doubled, fingerprints, sources_in
 from glyscreen.register.revisits import VISIT_MARK, day, has_other_readings, is_bare, is_other_day, under_id
@@ -34,7 +34,6 @@ BY_CHANCE = 0.2  # where numbers start again each day, fewer than this share of 
 TELLING_ROWS, TELLING_MEASURES = 3, 3
 # A date may be spelt again, and an age from a date of birth grows.
 _PASSING = ("recorded_at", *SOURCE)
-_ADDED = ("hours_since_meal", "referred_to")
 
 
 def _digest(text: str, length: int) -> str:
@@ -43,11 +42,6 @@ def _digest(text: str, length: int) -> str:
 
 def code_of(seed: str) -> str:
     return code_from(int(_digest(seed, 16), 16))
-
-
-def as_first_read(row: Record) -> Record:
-    """Without the columns that older releases passed over, so that a row which they imported keeps its id."""
-    return {name: text for name, text in row.items() if name not in _ADDED and not name.startswith(EXTRA)}
 
 
 def _content(row: Record, without: Container[str] = ()) -> str:
